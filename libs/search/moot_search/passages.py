@@ -1,0 +1,17 @@
+"""The unit that is searched and quoted."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A piece of a document, with what a citation of it needs. A field that is unknown is ""."""
+
+    text: str
+    title: str = ""
+    source: str = ""
+    url: str = ""
+    date: str = ""
+    status: str = ""
+    language: str = ""
+    rules: str = ""
