@@ -1,25 +1,116 @@
 """Files and folders to passages."""
 
+import os
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 
 import yaml
 
+from moot_search.decoding import decode
 from moot_search.errors import DocumentError, Unreadable
 from moot_search.passages import Passage
-from moot_search.readers import markdown
 from moot_search.sections import to_passages
+from moot_search.signatures import check_content
 
-__all__ = ["DocumentError", "read_document", "read_folder"]
+__all__ = ["DocumentError", "find_documents", "read_aliases", "read_document", "read_folder"]
+
+# By name, so that a reader's library is imported only when a file needs it.
+_READERS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "text",
+    ".html": "html",
+    ".htm": "html",
+    ".pdf": "pdf",
+    ".docx": "docx",
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".xlsx": "xlsx",
+}
+# Documents that have no reader. In a folder they are found all the same, so that their owner is told what to do.
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".rtf", ".odt", ".wps", ".pages"), ".docx"),
+    **dict.fromkeys((".xls", ".ods", ".et", ".numbers"), ".xlsx"),
+    **dict.fromkeys((".ppt", ".pptx"), ".pdf"),
+}
+_LARGEST = 100 * 2**20
 
 
 def read_document(path: Path) -> list[Passage]:
+    """A file's passages, at least one. Raises DocumentError."""
+    suffix = path.suffix.lower()
     try:
-        return to_passages(markdown.read(path.read_bytes()), path.name)
-    except (OSError, Unreadable) as error:
+        data = _load(path)
+        if suffix not in _READERS:
+            fix = _SAVE_AS.get(suffix, f"one of {', '.join(_READERS)}")
+            raise Unreadable(f"files of this kind cannot be read. Save it as {fix}")
+        if not data.strip():
+            raise Unreadable("it is empty. Check that it was saved and copied in full")
+        check_content(data, suffix)
+        reader = import_module(f"moot_search.readers.{_READERS[suffix]}")
+        try:
+            document = reader.read(data)
+        except Unreadable:
+            raise
+        except Exception as error:
+            # The parsers fail on a damaged file with errors of every type.
+            raise Unreadable(f"it is damaged ({type(error).__name__}: {error}). Open it and save it again") from error
+        if not (passages := to_passages(document, path.name)):
+            raise Unreadable("it is empty apart from any headings or unanswered questions. Add some text")
+    except Unreadable as error:
         raise DocumentError(path, str(error)) from error
+    return passages
+
+
+def read_aliases(path: Path) -> list[list[str]]:
+    """A YAML list of groups of terms that mean the same. Raises DocumentError."""
+    try:
+        groups = yaml.load(decode(_load(path)), yaml.BaseLoader) or []
+    except (Unreadable, yaml.YAMLError) as error:
+        raise DocumentError(path, str(error)) from error
+    for group in groups if isinstance(groups, list) else [None]:
+        if not isinstance(group, list) or not all(isinstance(term, str) for term in group):
+            raise DocumentError(path, "it is not a list of lists of terms. Write each group as: - [fee, cost, price]")
+    return list(groups)
 
 
 def read_folder(folder: Path) -> tuple[list[Passage], list[list[str]]]:
-    passages = [passage for path in sorted(folder.rglob("*.md")) for passage in read_document(path)]
+    """A knowledge folder's passages and aliases; nothing when there is no folder. A bad file raises DocumentError."""
+    paths = find_documents([folder]) if folder.exists() else []
+    passages = [passage for path in paths if path.suffix.lower() in _READERS for passage in read_document(path)]
     aliases = folder / "aliases.yaml"
-    return passages, yaml.load(aliases.read_bytes(), yaml.BaseLoader) if aliases.exists() else []
+    return passages, read_aliases(aliases) if aliases.exists() else []
+
+
+def find_documents(paths: Iterable[Path]) -> list[Path]:
+    """The documents in folders, and the other paths as they are, so that read_document says what is wrong with them."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        for file in _walk(path) if path.is_dir() else [path]:
+            # A shell's *.docx matches the lock file of a document that is open.
+            if not file.name.startswith("~$"):
+                found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    unlisted: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=unlisted.append):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        for name in sorted(files):
+            if not name.startswith(".") and Path(name).suffix.lower() in _READERS | _SAVE_AS:
+                yield Path(parent, name)
+    yield from (Path(error.filename) for error in unlisted)
+
+
+def _load(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise Unreadable("it is not a file, or is a folder that cannot be listed. Check the path and permissions")
+        if size > _LARGEST:
+            raise Unreadable(f"it is larger than {_LARGEST // 2**20} MB. Split it up")
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"it cannot be opened ({error.strerror}). Check the path and permissions") from error

@@ -1,5 +1,6 @@
 """What every reader makes of a file, and how that becomes passages."""
 
+import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +17,12 @@ _CUTS = [
     re.compile(pattern)
     for pattern in (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[。！？])(?![”」』）])|(?<=[.!?] )", "(?<=[；，、;])", "(?<= )")
 ]
+_LANGUAGES = {
+    **dict.fromkeys(("zh-hans", "zh-cn"), "zh-Hans"),
+    **dict.fromkeys(("zh-hant", "zh-hk", "zh-tw"), "zh-Hant"),
+    "en": "en",
+}
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[ T]0?0:00(?::00)?)?")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -39,10 +46,25 @@ def to_passages(document: Document, file_name: str) -> list[Passage]:
     for section in document.sections:
         title = ": ".join(dict.fromkeys(" ".join(part.split()) for part in (document.title, section.heading) if part))
         fields = {"source": file_name, **document.metadata, **section.metadata, "title": title}
-        fields["language"] = fields.get("language") or detect_language(f"{section.heading}\n{section.text}")
+        fields["language"] = _language(fields.get("language", ""), section)
+        fields["date"] = _date(fields.get("date", ""))
         fields = {name: _clean(value) for name, value in fields.items()}
         passages += [Passage(part.strip(), **fields) for part in _cut(_clean(section.text)) if part.strip()]
     return passages
+
+
+def _language(declared: str, section: Section) -> str:
+    known = _LANGUAGES.get(declared.lower().replace("_", "-"))
+    return known or detect_language(f"{section.heading}\n{section.text}")
+
+
+def _date(written: str) -> str:
+    """ISO form when the year comes first. Any other date is only ever quoted, so it stays as written, unguessed."""
+    if re.fullmatch(r"[3-6]\d{4}", written):
+        # A spreadsheet's count of days, left when a cell loses its format.
+        return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(written)))
+    match = _YEAR_FIRST.fullmatch(written)
+    return f"{match[1]}-{int(match[2]):02}-{int(match[3]):02}" if match else written
 
 
 def _clean(text: str) -> str:

@@ -1,0 +1,107 @@
+"""Rows of cells to sections: a question and its answer each, or else the rows as labelled lines."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from moot_search.sections import METADATA, Section
+from moot_search.tokens import fold
+
+Rows = Sequence[Sequence[str]]
+
+_OWNER = "(?:常见|标准|客户|用户|参考|建议|中文|英文|繁体|简体|faq|customer|user|standard|english|chinese)*"
+_COLUMNS = {
+    role: re.compile(f"{_OWNER}(?:{names})(?:内容|描述|text|zh|cn|en)?")
+    for role, names in {
+        "question": "问题|问|提问|问法|咨询问题|questions?|q",
+        "answer": "答案|答|回答|回复|答复|解答|话术|answers?|a|reply|response",
+        "topic": "分类|类别|主题|问题分类|问题类型|category|topic",
+        "similar": "相似问[题法]?|关键[词字]|similarquestions?|keywords?",
+        "source": "(?:资料)?来源|出处|sources?",
+        "url": "链接|连结|网址|url|link",
+        "date": "(?:更新)?日期|更新时间|date|(?:last)?updated",
+        "status": "状态|status",
+        "language": "语言|language",
+        "rules": "rules?",
+    }.items()
+}
+_DEEPEST_HEADER = 30
+_BREAK = re.compile(r"<br\s*/?>|</(?:p|div|li)>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:p|div|span|b|i|u|em|strong|font|[uo]l|li)(?:\s+[\w-]+=[^<>]*)?>", re.IGNORECASE)
+
+
+def read_table(rows: Rows) -> list[Section]:
+    rows = [[_plain(cell) for cell in row] for row in rows if any(cell.strip() for cell in row)]
+    width = max(map(len, rows), default=0)
+    rows = [[*row, *[""] * (width - len(row))] for row in rows]
+    if (header := find_header(rows)) is not None:
+        return _answers(rows[header + 1 :], [_role(cell) for cell in rows[header]], rows[header])
+    filled = [column for column in range(width) if any(row[column] for row in rows)]
+    for question, answer in zip(filled[-2:-1], filled[-1:], strict=False):
+        serial = all(re.fullmatch(r"[\d.]*", row[column]) for row in rows[1:] for column in filled[:-2])
+        if serial and sum(row[question].endswith(("?", "？")) for row in rows) * 2 > len(rows):
+            return _answers(rows, [{question: "question", answer: "answer"}.get(n, "") for n in range(width)], ())
+    return _labelled_lines(rows)
+
+
+def find_header(rows: Rows) -> int | None:
+    """The row that names a question column and an answer column. Titles and notes may stand above it."""
+    return next(
+        (n for n, row in enumerate(rows[:_DEEPEST_HEADER]) if {"question", "answer"} <= {*map(_role, row)}), None
+    )
+
+
+def _plain(cell: str) -> str:
+    """Help desks export their answers with formatting tags."""
+    text = _TAG.sub("", _BREAK.sub("\n", cell))
+    return (cell if text == cell else html.unescape(text)).strip()
+
+
+def _role(cell: str) -> str:
+    # "问题（必填）" and "问题 / Question" are both the question column.
+    name = re.sub(r"\(.*?\)", "", fold(cell[:60]))
+    for candidate in ("".join(re.findall(r"[^\W\d_]", name)), "".join(re.findall(r"[^\W\da-z_]", name))):
+        for role, pattern in _COLUMNS.items():
+            if pattern.fullmatch(candidate):
+                return role
+    return ""
+
+
+def _answers(rows: Rows, roles: list[str], header: Sequence[str]) -> list[Section]:
+    """Columns with no known role are left out: they are serial numbers, and notes not meant for customers."""
+    questions, answers = ([n for n, role in enumerate(roles) if role == wanted] for wanted in ("question", "answer"))
+    # A bilingual sheet has a pair of columns for each language.
+    if len(questions) == len(answers):
+        pairs = [([question], [answer]) for question, answer in zip(questions, answers, strict=True)]
+    else:
+        pairs = [(questions, answers)]
+    sections: list[Section] = []
+    for asking, answering in pairs:
+        for row in rows:
+            question, answer = (_join(" / ", [row[n] for n in columns]) for columns in (asking, answering))
+            if not answer or row == header:
+                continue
+            if not question and sections:
+                sections[-1] = replace(sections[-1], text=f"{sections[-1].text}\n{answer}")
+                continue
+            cells = {role: cell for role, cell in zip(roles, row, strict=True) if cell}
+            heading = _join(": ", [cells.get("topic", ""), _join(" / ", [question, cells.get("similar", "")])])
+            sections.append(Section(heading, answer, {name: cells[name] for name in METADATA if name in cells}))
+    return sections
+
+
+def _labelled_lines(rows: Rows) -> list[Section]:
+    """Each cell is named by its column, so that a row still makes sense when a long table is cut."""
+    sizes = [len({*row} - {""}) for row in rows]
+    header = next((n for n, size in enumerate(sizes[:-1]) if size > 2), len(rows))
+    lines = [_join(" | ", row) for row in rows[:header]]
+    for row in rows[header + 1 :]:
+        cells = zip(rows[header], row, strict=True)
+        lines.append("; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell))
+    return [Section("", "\n".join(lines))] if lines else []
+
+
+def _join(separator: str, cells: Sequence[str]) -> str:
+    # A merged cell repeats its value.
+    return separator.join(dict.fromkeys(filter(None, cells)))
