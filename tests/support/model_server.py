@@ -70,6 +70,8 @@ class ModelServer:
     def start(self) -> Self:
         """Listen, on the same port as before if this is a restart."""
         listener = socket.create_server(("127.0.0.1", self._port), backlog=4096)
+        # asyncio does not set this on a socket that it is handed, and without it a delta can wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._port = listener.getsockname()[1]
         self._loop, self._stopping = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, args=(listener,), name="model-server", daemon=True)

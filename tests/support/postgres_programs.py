@@ -6,14 +6,15 @@ import subprocess
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_dir
+from platformdirs import site_cache_dir, user_cache_dir
 
 DEBIAN_VERSIONS = Path("/usr/lib/postgresql")
 
 
 def find_postgres() -> Path:
     """The folder that holds initdb and postgres."""
-    prefix = Path(user_cache_dir("moot")) / "postgresql"
+    # Root runs the server as another user, who cannot enter root's own cache.
+    prefix = Path((site_cache_dir if os.geteuid() == 0 else user_cache_dir)("moot")) / "postgresql"
     prefix.parent.mkdir(parents=True, exist_ok=True)
     # Held while looking too: another test process may be halfway through an installation.
     with FileLock(prefix.with_suffix(".lock")):
