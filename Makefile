@@ -1,0 +1,69 @@
+BIN := .venv/bin
+# Tried in order; `make PYTHON=/path/to/python` chooses one.
+PYTHON ?= python3 python3.14 python3.13 python3.12 python3.11
+
+# uv reads none of pip's settings, so hand it the user's mirror. Its own variables still win.
+WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
+	inherit() { \
+		for section in :env: install global; do \
+			value=$$(printf '%s\n' "$$settings" | sed -n "s/^$$section\.$$2='\(.*\)'$$/\1/p" | sed 's/\\n/ /g; s/^ //'); \
+			if [ -n "$$value" ] && [ -z "$$(printenv $$1)" ]; then export "$$1=$$value"; fi; \
+		done; \
+	}; \
+	[ -n "$$UV_INDEX_URL" ] || inherit UV_DEFAULT_INDEX index-url; \
+	inherit UV_INSECURE_HOST trusted-host; \
+	inherit SSL_CERT_FILE cert;
+UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
+
+.PHONY: install run test check format schemas lock
+
+install: .venv/.nats-server
+	@:
+
+run: install
+	@$(BIN)/moot up $(ARGS)
+
+test: install
+	$(BIN)/pytest -n 2 $(ARGS)
+
+check: .venv/.packages
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m moot_cli.schemas --check
+
+format: .venv/.packages
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+schemas: .venv/.packages
+	$(BIN)/python -m moot_cli.schemas --write
+
+# Keeps the pinned versions that still fit; `make lock ARGS=--upgrade` moves them.
+# Not uv.lock, which names an index in every entry and so fails behind a mirror.
+lock: | $(BIN)/uv
+	@$(UV_PIP) compile pyproject.toml --quiet --universal --extra dev --python-version 3.11 \
+		--custom-compile-command "make lock" --output-file requirements.lock $(ARGS)
+
+$(BIN)/uv:
+	@for python in $(PYTHON); do \
+		if "$$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+			echo "Creating .venv with $$("$$python" --version)"; \
+			"$$python" -m venv .venv && exit 0; \
+			echo "error: cannot create .venv. On Debian and Ubuntu, install python3-venv first." >&2; exit 1; \
+		fi; \
+	done; \
+	echo "error: Moot needs Python 3.11 or later. Install it, or name one: make PYTHON=/path/to/python" >&2; exit 1
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+# Without compiled bytecode, every service's first start is much slower.
+.venv/.packages: pyproject.toml requirements.lock | $(BIN)/uv
+	@echo "Installing packages"
+	@$(UV_PIP) sync --quiet --compile-bytecode requirements.lock
+	@$(UV_PIP) install --quiet --compile-bytecode --constraint requirements.lock --editable ".[dev]"
+	@touch $@
+
+.venv/.nats-server: .venv/.packages
+	@$(BIN)/python -m moot_cli.nats_program >/dev/null
+	@touch $@
