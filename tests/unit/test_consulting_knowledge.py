@@ -1,0 +1,98 @@
+"""The consulting team's articles are citable, complete and the same in both languages."""
+
+import datetime
+import re
+from pathlib import Path
+
+import pytest
+
+import moot_teams
+from moot_search.documents import read_aliases, read_document
+from moot_search.passages import Passage
+
+KNOWLEDGE = Path(moot_teams.__file__).parent / "consulting" / "knowledge"
+LANGUAGES = {"zh": "zh-Hans", "en": "en"}
+ARTICLES = sorted({path.name for folder in LANGUAGES for path in (KNOWLEDGE / folder).glob("*.md")})
+
+OFFICIAL = """
+GEN-1 GEN-2 GEN-3 GEN-4 GEN-5
+TTPS-1 TTPS-2 TTPS-3 TTPS-4 TTPS-5 TTPS-6 TTPS-7 TTPS-8 TTPS-10 TTPS-13 TTPS-14 TTPS-15 TTPS-16
+QMAS-1 QMAS-2 QMAS-4 QMAS-8 QMAS-9 QMAS-11
+EMP-1 EMP-2 EMP-3 EMP-4 EMP-5 EMP-6 EMP-7 EMP-8 EMP-9 EMP-10 LIST-1
+IANG-1 IANG-2 IANG-3 IANG-4 IANG-5 IANG-6 IANG-7
+TECH-1 TECH-2 TECH-3 TECH-4 TECH-6 TECH-7
+CIES-1 CIES-2 CIES-3 CIES-7 CIES-9 CIES-10 CIES-11
+DEP-1 DEP-2 DEP-3 DEP-4 DEP-5 DEP-6 DEP-7
+EXT-1 EXT-3 EXT-4 PR-1 PR-2 PR-3 PR-4 PR-5 FEE-1 FEE-2 FEE-3
+"""
+SECONDARY = """
+TTPS-9 TTPS-11 TTPS-12 TTPS-17 TTPS-18
+QMAS-3 QMAS-5 QMAS-6 QMAS-7 QMAS-10 QMAS-12 LIST-2 IANG-8 TECH-5
+CIES-4 CIES-5 CIES-6 CIES-8 CIES-12 DEP-8 EXT-2 EXT-5 PR-6
+"""
+
+
+def passages(folder: str, articles: list[str] = ARTICLES) -> list[Passage]:
+    return [passage for name in articles for passage in read_document(KNOWLEDGE / folder / name)]
+
+
+def codes(found: list[Passage]) -> set[str]:
+    return {code for passage in found for code in passage.rules.replace(",", " ").split()}
+
+
+def amounts(text: str) -> set[int]:
+    """Every sum of Hong Kong dollars, however it is written."""
+    scale = {"": 1, "万": 10**4, "亿": 10**8, " million": 10**6}
+    text = text.replace(",", "")
+    found = re.findall(r"([\d.]+)([万亿]?)港元", text) + re.findall(r"HK\$(\d+(?:\.\d+)?)( million)?", text)
+    return {round(float(number) * scale[unit]) for number, unit in found}
+
+
+@pytest.mark.parametrize("folder", LANGUAGES)
+def test_every_passage_can_be_cited(folder: str) -> None:
+    for passage in passages(folder):
+        # The reader falls back to the file's name when no source is given.
+        assert passage.source not in ("", *ARTICLES), passage.title
+        assert datetime.date.fromisoformat(passage.date), passage.title
+        assert passage.status in ("official", "secondary", "unconfirmed", "illustration"), passage.title
+        assert passage.language == LANGUAGES[folder], passage.title
+        if passage.status == "official":
+            assert re.match(r"https://[\w.]+\.gov\.hk/", passage.url), passage.title
+
+
+@pytest.mark.parametrize("folder", LANGUAGES)
+@pytest.mark.parametrize(
+    ("status", "expected"), [("official", OFFICIAL), ("secondary", SECONDARY)], ids=["official", "secondary"]
+)
+def test_every_rule_is_covered_under_its_own_status(folder: str, status: str, expected: str) -> None:
+    assert codes([passage for passage in passages(folder) if passage.status == status]) == set(expected.split())
+
+
+@pytest.mark.parametrize("article", ARTICLES)
+def test_the_languages_agree_passage_by_passage(article: str) -> None:
+    for zh, en in zip(passages("zh", [article]), passages("en", [article]), strict=True):
+        assert (zh.rules, zh.status, zh.date, zh.url) == (en.rules, en.status, en.date, en.url), en.title
+        assert amounts(zh.text) == amounts(en.text), en.title
+
+
+@pytest.mark.parametrize("folder", LANGUAGES)
+def test_no_section_is_long_enough_to_be_split(folder: str) -> None:
+    titles = [passage.title for passage in passages(folder)]
+    assert len(titles) == len(set(titles))
+
+
+@pytest.mark.parametrize(("folder", "label"), [("zh", "虚构示例"), ("en", "invented illustration")])
+def test_cases_say_that_they_are_invented(folder: str, label: str) -> None:
+    cases = passages(folder, ["cases.md"])
+    for case in cases:
+        assert case.status == "illustration"
+        assert label in case.title.lower()
+        assert label in case.text
+    assert codes(cases) <= {*OFFICIAL.split(), *SECONDARY.split()}
+
+
+def test_every_alias_group_has_distinct_terms() -> None:
+    groups = read_aliases(KNOWLEDGE / "aliases.yaml")
+    assert groups
+    for group in groups:
+        assert len(set(group)) == len(group) > 1, group
