@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moot_search.aliases import Aliases
-from moot_search.tokens import tokenize
+from moot_search.query import parse_query
+from moot_search.tokens import characters, fold, segment
 
 Scores = NDArray[np.float64]
 
@@ -56,6 +57,12 @@ class Index:
         return scores
 
 
+def count_tokens(text: str, aliases: Aliases) -> Counter[str]:
+    folded = fold(text)
+    words, pairs = segment(folded)
+    return Counter([span.token for span in (*words, *pairs, *characters(words), *aliases.find(folded))])
+
+
 def best(scores: Scores, limit: int) -> list[int]:
     """The numbers of the highest positive scores, best first; a tie goes to the earlier document."""
     if limit <= 0:
@@ -70,6 +77,6 @@ def rank(
 ) -> list[tuple[int, float]]:
     """The positions and scores of the texts that share something with the query, best first. For small sets."""
     groups = Aliases(aliases)
-    index = Index([Counter(tokenize(text) + groups.tokens(text)) for text in texts])
-    scores = index.scores(dict.fromkeys(tokenize(query) + groups.tokens(query), 1.0))
+    index = Index([count_tokens(text, groups) for text in texts])
+    scores = index.scores(parse_query(query, groups).weights)
     return [(number, float(scores[number])) for number in best(scores, limit)]

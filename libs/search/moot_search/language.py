@@ -55,7 +55,7 @@ def _is_english(text: str, chinese: str) -> bool:
         # One English word in a Chinese sentence is a borrowing.
         return english_grammar > chinese_grammar and len(_WORD.findall(text)) > len(chinese.split())
     # Capitalised words are likely to be names; a Chinese word has about two characters.
-    return sum(word.islower() for word in _WORD.findall(text)) > len(chinese) / 2
+    return sum(word.islower() and word not in ("of", "and", "the") for word in _WORD.findall(text)) > len(chinese) / 2
 
 
 def _encodes(char: str, encoding: str) -> bool:

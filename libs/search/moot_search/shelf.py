@@ -1,44 +1,78 @@
 """Search over a body of knowledge."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from moot_search.aliases import Aliases
-from moot_search.index import Index, best
+from moot_search.index import Index, best, count_tokens
 from moot_search.language import detect_language
 from moot_search.passages import Passage
-from moot_search.tokens import tokenize
+from moot_search.query import parse_query
+from moot_search.relevance import Relevance
+
+# How many times a word in the title counts.
+_TITLE = 3
+# An invented case is told in a customer's own words, so it would otherwise beat the rule that it illustrates.
+_ILLUSTRATION = 0.7
+# An article opens with what its subject is, which is the answer when a question only names the subject.
+_OPENING = 1.2
+# A passage with less than this share of the best score is about something else, whatever words it shares.
+_NEAR = 0.5
 
 
 @dataclass(frozen=True)
 class Hit:
     passage: Passage
     score: float
+    # False when the passage shares too little with the question to be quoted as its answer.
     relevant: bool
 
 
 class Shelf:
+    """An index of passages. It never changes, so threads may share it; to update it, build another."""
+
     def __init__(self, passages: Iterable[Passage], aliases: Sequence[Sequence[str]] = ()) -> None:
         self.passages = tuple(passages)
         self._aliases = Aliases(aliases)
-        self._index = Index([Counter(self._tokens(p.title) * 3 + self._tokens(p.text)) for p in self.passages])
-        self._languages = np.array([(p.language or detect_language(p.text))[:2] for p in self.passages], dtype=str)
-        self._weights = np.array([0.7 if p.status == "illustration" else 1.0 for p in self.passages])
+        self._index = Index([self._count(passage) for passage in self.passages])
+        self._relevance = Relevance(self._index, [passage.title for passage in self.passages])
+        self._chinese = np.array([_is_chinese(p.language or detect_language(p.text)) for p in self.passages], bool)
+        self._weights = np.array(list(_weights(self.passages)))
 
     def search(self, query: str, limit: int = 5) -> list[Hit]:
-        tokens = dict.fromkeys(self._tokens(query), 1.0)
-        scores = self._index.scores(tokens) * self._weights
-        shared = np.zeros(len(self.passages))
-        for token in tokens:
-            shared[self._index.holders(token)] += 1 / len(tokens)
-        own = self._languages == detect_language(query)[:2]
-        relevant = shared >= 0.3
-        tiers = (relevant & own, relevant & ~own, ~relevant & own, ~relevant & ~own)
-        numbers = [number for tier in tiers for number in best(scores * tier, limit)][:limit]
-        return [Hit(self.passages[n], float(scores[n]), bool(relevant[n])) for n in numbers]
+        """Relevant hits first; then those in the query's language; then by score."""
+        parsed = parse_query(query, self._aliases)
+        matches = self._index.scores(parsed.weights)
+        scores = matches * self._weights
+        own = self._chinese == _is_chinese(detect_language(query))
+        relevant = self._relevance.judge(parsed) & (matches >= _NEAR * scores.max(initial=0))
+        for language in (own, ~own):
+            # A passage that outscores every relevant one in its language is at least as good an answer.
+            if (relevant & language).any():
+                relevant |= language & (scores >= scores[relevant & language].max())
+        numbers: list[int] = []
+        for tier in (relevant & own, relevant & ~own, ~relevant & own, ~relevant & ~own):
+            numbers += best(scores * tier, limit - len(numbers))
+        return [Hit(self.passages[number], float(scores[number]), bool(relevant[number])) for number in numbers]
 
-    def _tokens(self, text: str) -> list[str]:
-        return tokenize(text) + self._aliases.tokens(text)
+    def _count(self, passage: Passage) -> dict[str, int]:
+        counts = count_tokens(passage.text, self._aliases)
+        counts.update({token: _TITLE * n for token, n in count_tokens(passage.title, self._aliases).items()})
+        return counts
+
+
+def _weights(passages: Sequence[Passage]) -> Iterator[float]:
+    opened = set()
+    for passage in passages:
+        article, _, heading = passage.title.partition(": ")
+        if passage.status == "illustration":
+            yield _ILLUSTRATION
+        else:
+            yield _OPENING if heading and article not in opened else 1
+        opened.add(article)
+
+
+def _is_chinese(language: str) -> bool:
+    return language.startswith("zh")

@@ -4,12 +4,13 @@ import re
 
 _ENGLISH = """
 a about actually after again all also am an and any anybody anyone anything are aren as at be because been being both
-but by can cannot could couldn d did didn do does doesn doing don each else even ever for from get gets getting got had
-has hasn have haven having he hello her here hers hey hi him his how i if im in into is isn it its just kindly know let
-like ll m many may maybe me might mine much must my myself no nor not of off ok okay on or our ours out please re really
-s shall she should shouldn so some someone something still such t tell than thank thanks that the their theirs them then
-there these they this those to too up us ve very want wanted wants was wasn we were what whats when where whether which
-while who whom whose why will with won wondering would yes yet you your yours
+but by bye can cannot could couldn d did didn do does doesn doing don each else even ever for from get gets getting
+good goodbye got had has hasn have haven having he hello help helps her here hers hey hi him his how i if im in into
+is isn it its just kindly know let like ll m many may maybe me might mine much must my myself no nor not of off ok
+okay on or our ours out please re really s shall she should shouldn so some someone something sorry still such t tell
+than thank thanks that the their theirs them then there these they this those to too tried trying up us ve very want
+wanted wants was wasn we were what whats when where whether which while who whom whose why will with won wondering
+would yes yet you your yours
 """
 
 _MANDARIN = """
@@ -29,5 +30,5 @@ MANDARIN = frozenset(_MANDARIN.split())
 CANTONESE = re.compile(
     "系唔系|得唔得|使唔使|洗唔洗|可唔可以|会唔会|要唔要|(?<![关联体])系咪|唔系|唔该|唔使|有冇|点样|点解|点算|点先|几多(?!少)"
     "|边个|边度|边啲|边间|而家|依家|宜家|呢个|呢啲|先至|先可以|仲有|仲可以|仲要|同埋"
-    "|[嘅咗喺哋嚟啲嘢冇佢唔𠮶嗰乜咩咁噉㗎喎嘞啩嘛啫咪噶]"
+    "|[嘅咗喺哋嚟啲嘢冇佢唔𠮶嗰乜咩咁噉㗎喎嘞啩嘛啫咪噶俾畀嗮吓]"
 )

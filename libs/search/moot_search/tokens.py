@@ -3,71 +3,88 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from moot_search import stopwords
 from moot_search.language import HAN, to_simplified
+from moot_search.numerals import to_digits
 
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_PIECE = re.compile(rf"(?P<han>[{HAN}]+)|(?P<number>\d+(?:\.\d+)?)|(?P<word>[^\W\d_{HAN}]+)")
-# "B类" and "category B" name one thing, and the letter alone could be an article or an initial.
-_LETTER_BEFORE_HAN = re.compile(rf"(?<![a-z])([a-z]) ?([{HAN}])")
-_CAPITAL_A = re.compile(r"[A-Za-z,] A\b")
+_NUMBER_OR_WORD = rf"\d+(?:\.\d+)?|[^\W\d_{HAN}]+"
+_PIECE = re.compile(f"(?P<han>[{HAN}]+)|{_NUMBER_OR_WORD}")
+_UNIT = re.compile(f"([{HAN}])|{_NUMBER_OR_WORD}")
+# "B类" is one name, and the letter alone could be anything.
+_LABELLED = re.compile(f"(?<![a-z])([Aa-z]) ?([{HAN}])")
+_LABEL_A = re.compile(f"(?<=[a-z,] )A(?![A-Za-z])|(?<=[{HAN}])[Aa](?![A-Za-z])|(?<![A-Za-z])[Aa](?= ?[{HAN}])")
 _stemmers = threading.local()
+
+
+class Span(NamedTuple):
+    """A token, and where it stands in the folded text."""
+
+    token: str
+    start: int
+    end: int
 
 
 def tokenize(text: str) -> list[str]:
     """The tokens of a text, with repeats. Both scripts, and all forms of an English word, give the same ones."""
-    folded = fold(text)
-    tokens: list[str] = []
-    for piece in _PIECE.finditer(folded):
-        if piece["han"]:
-            tokens += _chinese_tokens(piece[0])
-        elif piece["number"]:
-            tokens.append(piece[0])
-        elif piece[0] not in stopwords.ENGLISH:
-            tokens.append(_stem(piece[0]))
-    tokens += (letter + char for letter, char in _LETTER_BEFORE_HAN.findall(folded) if char not in stopwords.MANDARIN)
-    # A capital A inside a sentence is a label ("plan A"), not the article.
-    return tokens + ["a"] * len(_CAPITAL_A.findall(text))
+    words, pairs = segment(fold(text))
+    return [span.token for span in (*words, *pairs)]
 
 
 def fold(text: str) -> str:
-    """One spelling of a text: NFKC, Simplified, lower case, identifiers split, no thousands separators."""
+    """One spelling of a text: NFKC, Simplified, lower case, identifiers split, numbers in plain digits."""
     text = _CAMEL.sub(" ", unicodedata.normalize("NFKC", text))
-    return to_simplified(_THOUSANDS.sub("", text).casefold())
+    # A capital A inside a sentence is a label ("plan A"). It keeps its case, to tell it from the article.
+    parts = _LABEL_A.split(_THOUSANDS.sub("", text))
+    return to_digits(to_simplified("A".join(part.casefold() for part in parts)))
 
 
-def units(text: str) -> list[str]:
-    """Every Chinese character, number and stemmed word in order, stop words too: what a phrase is matched on."""
-    found: list[str] = []
-    for piece in _PIECE.finditer(fold(text)):
-        found += piece[0] if piece["han"] else [_stem(piece[0])]
-    return found
+def segment(folded: str) -> tuple[list[Span], list[Span]]:
+    """The words that are not stop words, and character pairs for names and slang that the segmenter cuts wrongly."""
+    words: list[Span] = []
+    pairs = [Span(m[1].lower() + m[2], *m.span()) for m in _LABELLED.finditer(folded) if m[2] not in stopwords.MANDARIN]
+    for piece in _PIECE.finditer(stopwords.CANTONESE.sub(lambda match: " " * len(match[0]), folded)):
+        if piece["han"]:
+            _segment_chinese(piece[0], piece.start(), words, pairs)
+        elif piece[0] not in stopwords.ENGLISH:
+            words.append(Span(_stem(piece[0]), *piece.span()))
+    return words, pairs
 
 
-def _chinese_tokens(run: str) -> Iterator[str]:
-    """Words, and character pairs for the names and slang that the segmenter cuts wrongly."""
+def characters(words: list[Span]) -> list[Span]:
+    """The characters of longer Chinese words. Speech shortens 续签 to 续, and splits 买房 into 买套房."""
+    return [
+        Span(char, word.start + offset, word.start + offset + 1)
+        for word in words
+        if len(word.token) > 1 and word.token >= "\u3400"
+        for offset, char in enumerate(word.token)
+    ]
+
+
+def units(folded: str) -> tuple[list[str], list[int], list[int]]:
+    """Every Chinese character, number and stemmed word, stop words too, with their starts and ends."""
+    found = list(_UNIT.finditer(folded))
+    return [m[0] if m[1] else _stem(m[0]) for m in found], [m.start() for m in found], [m.end() for m in found]
+
+
+def _segment_chinese(run: str, start: int, words: list[Span], pairs: list[Span]) -> None:
     import rjieba
 
-    for part in stopwords.CANTONESE.split(run):
-        words = rjieba.cut(part, False)
-        previous = ""
-        for word in words:
-            stop = word in stopwords.MANDARIN
-            # A one-character stop word may be part of an unknown name, so it pairs with another lone character.
-            if previous and (
-                not (stop or previous in stopwords.MANDARIN)
-                or (len(word) == len(previous) == 1 and not (stop and previous in stopwords.MANDARIN))
-            ):
-                yield previous[-1] + word[0]
-            if not stop:
-                yield word
-                if len(word) > 2:
-                    yield from (word[i : i + 2] for i in range(len(word) - 1))
-            previous = word
+    previous, after_stop = "", False
+    for word in rjieba.cut(run, False):
+        stop = word in stopwords.MANDARIN
+        # A one-character stop word may be part of an unknown name, so it pairs with another lone character.
+        if previous and (not (stop or after_stop) or (len(word) == len(previous) == 1 and stop != after_stop)):
+            pairs.append(Span(previous[-1] + word[0], start - 1, start + 1))
+        if not stop:
+            words.append(Span(word, start, start + len(word)))
+            if len(word) > 2:
+                pairs += [Span(word[i : i + 2], start + i, start + i + 2) for i in range(len(word) - 1)]
+        previous, after_stop, start = word, stop, start + len(word)
 
 
 @lru_cache(maxsize=50_000)
@@ -77,4 +94,4 @@ def _stem(word: str) -> str:
         import snowballstemmer
 
         _stemmers.english = snowballstemmer.stemmer("english")
-    return str(_stemmers.english.stemWord(word))
+    return str(_stemmers.english.stemWord(word.lower()))

@@ -1,0 +1,64 @@
+"""A question as weighted tokens, and as the things that it asks about."""
+
+from dataclasses import dataclass
+
+from moot_search.aliases import Aliases
+from moot_search.tokens import Span, characters, fold, segment
+
+# A pair repeats what its words say, and a lone Chinese character is often a fragment.
+_PAIR = 0.4
+_CHARACTER = 0.5
+_PART_OF_WORD = 0.2
+# Someone chose the aliases as the terms that matter, and a group spans languages, which makes it look commoner.
+_ALIAS = 1.8
+# What the spelling of an alias adds to its group, however long the name is.
+_SPELLING = 0.4
+# A pasted page is searched by its beginning.
+_LONGEST = 2000
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A word or an alias in the question. A text with any of its tokens mentions it."""
+
+    tokens: tuple[str, ...]
+    is_alias: bool = False
+
+
+@dataclass(frozen=True)
+class Query:
+    weights: dict[str, float]
+    subjects: list[Subject]
+
+
+def parse_query(text: str, aliases: Aliases) -> Query:
+    folded = fold(text[:_LONGEST])
+    words, pairs = segment(folded)
+    names = aliases.find(folded)
+    spans = (
+        dict.fromkeys(characters(words), _PART_OF_WORD)
+        | dict.fromkeys(pairs, _PAIR)
+        | {word: _weight(word) for word in words}
+    )
+    for name in names:
+        inside = [span for span in spans if _overlap(span, name)]
+        total = sum(spans[span] for span in inside)
+        for span in inside:
+            spans[span] *= min(1, _SPELLING / total)
+    weights = {name.token: _ALIAS for name in names}
+    for span, weight in spans.items():
+        weights[span.token] = max(weight, weights.get(span.token, 0))
+    subjects = [Subject((name.token,), is_alias=True) for name in names] + [
+        Subject((word.token, *(pair.token for pair in pairs if _overlap(pair, word))))
+        for word in words
+        if not any(_overlap(word, name) for name in names)
+    ]
+    return Query(weights, list(dict.fromkeys(subjects)))
+
+
+def _weight(word: Span) -> float:
+    return _CHARACTER if len(word.token) == 1 and not word.token.isascii() else 1.0
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end

@@ -1,0 +1,59 @@
+"""Whether a passage shares enough with a question to be quoted. A BM25 score cannot say: it only compares."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moot_search import stopwords
+from moot_search.index import Index
+from moot_search.query import Query, Subject
+from moot_search.tokens import fold, segment
+
+Mask = NDArray[np.bool_]
+
+# An alias shows that the question is on topic, and a word that no passage has shows that it is not.
+_TELLING = 1.3
+# A lone character, or one glued to a stop word, is mostly a verb or dialect that no article would use.
+_FRAGMENT = 0.3
+# A word that is all over a large shelf, such as the name of the firm.
+_COMMON = 0.7
+
+
+class Relevance:
+    def __init__(self, index: Index, titles: Sequence[str]) -> None:
+        self._index = index
+        headings = [{word.token: 1 for word in segment(fold(title.rpartition(": ")[2]))[0]} for title in titles]
+        self._headings = Index(headings)
+        self._heading_sizes = np.array([len(heading) for heading in headings])
+
+    def judge(self, query: Query) -> Mask:
+        shared, in_heading, total = np.zeros(self._index.size), np.zeros(self._index.size), 0.0
+        for subject in query.subjects:
+            mentions = np.zeros(self._index.size, bool)
+            for token in subject.tokens:
+                mentions[self._index.holders(token)] = True
+            weight = self._weight(subject)
+            shared += weight * mentions
+            total += weight
+        for token in query.weights:
+            in_heading[self._headings.holders(token)] += 1
+        most_of_the_question = shared > 0.5 * total + 1e-9
+        # People tell their story around a question, so a long one is never matched in full.
+        several_subjects = (shared > 2) & (shared > 0.25 * total)
+        most_of_the_heading = (in_heading > 0.5 * self._heading_sizes) & (shared > 0.25 * total)
+        relevant: Mask = most_of_the_question | several_subjects | most_of_the_heading
+        return relevant
+
+    def _weight(self, subject: Subject) -> float:
+        word = subject.tokens[0]
+        if len(word) == 1 and not word.isascii():
+            return _FRAGMENT
+        holders = len(self._index.holders(word))
+        if holders > max(20, self._index.size / 4):
+            return _COMMON
+        if subject.is_alias:
+            return _TELLING
+        if holders:
+            return 1
+        return _FRAGMENT if len(word) == 2 and not stopwords.MANDARIN.isdisjoint(word) else _TELLING
