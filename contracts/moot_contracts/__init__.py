@@ -1,0 +1,1 @@
+"""What Moot's services and clients say to each other: events, requests and subjects. No I/O."""

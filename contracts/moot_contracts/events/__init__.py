@@ -1,0 +1,122 @@
+"""Every event in a conversation's log."""
+
+from pydantic import ValidationError
+
+from moot_contracts.base import VERSION, Json
+from moot_contracts.events.business import LeadRecorded, PaymentLinkCreated, PaymentRecorded
+from moot_contracts.events.envelope import Event, Spilled
+from moot_contracts.events.people import (
+    ApprovalDecided,
+    ApprovalRequested,
+    Approver,
+    HandoverEnded,
+    HandoverRequested,
+    HandoverTaken,
+    HumanMessage,
+    Verdict,
+)
+from moot_contracts.events.record import ConversationErased, ConversationForked, NoticeAccepted
+from moot_contracts.events.runs import AgentComplete, AgentProgress, AgentStart, RunClaimed, RunOrdered, RunSuspended
+from moot_contracts.events.steps import (
+    ActionComplete,
+    ModelComplete,
+    ModelStart,
+    StepComplete,
+    TokenUsage,
+    ToolComplete,
+    ToolError,
+    ToolFailure,
+    ToolStart,
+    ToolStatus,
+    Usage,
+)
+from moot_contracts.events.turns import (
+    Attachment,
+    CancelRequested,
+    Compacted,
+    CompactionFailed,
+    ContextInjected,
+    ConversationCreated,
+    End,
+    Error,
+    Reason,
+    ServiceUnavailable,
+    Source,
+    StateUpdate,
+    Text,
+    TextRetracted,
+    Tokens,
+    TurnStart,
+    UserMessage,
+)
+
+__all__ = [
+    "EVENT_TYPES",
+    "ActionComplete",
+    "AgentComplete",
+    "AgentProgress",
+    "AgentStart",
+    "ApprovalDecided",
+    "ApprovalRequested",
+    "Approver",
+    "Attachment",
+    "CancelRequested",
+    "Compacted",
+    "CompactionFailed",
+    "ContextInjected",
+    "ConversationCreated",
+    "ConversationErased",
+    "ConversationForked",
+    "End",
+    "Error",
+    "Event",
+    "HandoverEnded",
+    "HandoverRequested",
+    "HandoverTaken",
+    "HumanMessage",
+    "LeadRecorded",
+    "ModelComplete",
+    "ModelStart",
+    "NoticeAccepted",
+    "PaymentLinkCreated",
+    "PaymentRecorded",
+    "Reason",
+    "RunClaimed",
+    "RunOrdered",
+    "RunSuspended",
+    "ServiceUnavailable",
+    "Source",
+    "Spilled",
+    "StateUpdate",
+    "StepComplete",
+    "Text",
+    "TextRetracted",
+    "TokenUsage",
+    "Tokens",
+    "ToolComplete",
+    "ToolError",
+    "ToolFailure",
+    "ToolStart",
+    "ToolStatus",
+    "TurnStart",
+    "Usage",
+    "UserMessage",
+    "Verdict",
+    "parse_event",
+]
+
+EVENT_TYPES: dict[str, type[Event]] = {
+    model.model_fields["type"].default: model
+    for model in map(globals().get, __all__)
+    if isinstance(model, type) and issubclass(model, Event) and model is not Event
+}
+"""The events that this module exports, by `type`."""
+
+
+def parse_event(record: Json) -> Event:
+    """Read a stored event. One that this release cannot understand comes back as a plain `Event`, which folds skip."""
+    model = EVENT_TYPES.get(record["type"], Event) if record.get("v") == VERSION else Event
+    try:
+        return model.model_validate(record)
+    except ValidationError:
+        return Event(type=record["type"], seq=record["seq"], id=str(record.get("id")))

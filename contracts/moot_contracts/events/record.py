@@ -1,0 +1,29 @@
+"""What happens to a conversation as a record."""
+
+from typing import Literal
+
+from moot_contracts.events.envelope import Event
+
+
+class NoticeAccepted(Event):
+    """The user accepted the firm's notice."""
+
+    type: Literal["notice_accepted"] = "notice_accepted"
+    notice: str
+    """The text that they were shown."""
+
+
+class ConversationForked(Event):
+    """The events before this one are copies of another conversation's."""
+
+    type: Literal["conversation_forked"] = "conversation_forked"
+    from_conversation_id: str
+    at_seq: int
+    by: str
+
+
+class ConversationErased(Event):
+    """A tombstone: the events before it are gone, and none may follow."""
+
+    type: Literal["conversation_erased"] = "conversation_erased"
+    cause: Literal["request", "retention"]

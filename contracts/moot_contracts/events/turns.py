@@ -1,0 +1,144 @@
+"""A conversation and its turns."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from moot_contracts.base import Contract, Json
+from moot_contracts.events.envelope import Event
+
+Reason = Literal["completed", "cancelled", "budget", "max_turns", "timeout", "error"]
+Source = Literal["model", "reference"]
+
+
+class Tokens(Contract):
+    input: int = 0
+    """Cached tokens included."""
+    output: int = 0
+
+
+class Attachment(Contract):
+    attachment_id: str
+    name: str
+    media_type: str
+    size: int
+    tokens: int
+    """An estimate of what a model counts for it."""
+
+
+class ConversationCreated(Event):
+    """Always the first event."""
+
+    type: Literal["conversation_created"] = "conversation_created"
+    user_id: str
+    team: str
+
+
+class UserMessage(Event):
+    """Input for the team."""
+
+    type: Literal["user_message"] = "user_message"
+    message_id: str
+    content: str
+    attachments: list[Attachment] = Field(default_factory=list)
+    message_source: str = "user"
+    """`user`, or `decision` for the outcome of an approval that outlived its turn."""
+    visibility: str = "user"
+    """`user`, or `internal` for what a customer does not see."""
+    starts_work: bool = True
+    """False while a person has the conversation."""
+    device_info: Json | None = None
+
+
+class TurnStart(Event):
+    """The team begins to answer."""
+
+    type: Literal["turn_start"] = "turn_start"
+    message_ids: list[str]
+    release: str
+    budget_usd: float = 0
+
+
+class Text(Event):
+    """A piece of the answer."""
+
+    type: Literal["text"] = "text"
+    content: str
+    agent_name: str
+    source: Source = "model"
+
+
+class TextRetracted(Event):
+    """Drop this run's `text` events from `fromSeq` on."""
+
+    type: Literal["text_retracted"] = "text_retracted"
+    from_seq: int
+
+
+class StateUpdate(Event):
+    """The team's report on where the conversation stands. It replaces the last one."""
+
+    type: Literal["state_update"] = "state_update"
+    state: Json
+    public_fields: list[str] | None = None
+    """The keys that a customer sees. Absent: all but `nextAction`."""
+
+
+class ContextInjected(Event):
+    """A block that the run's model is given besides the messages."""
+
+    type: Literal["context_injected"] = "context_injected"
+    kind: str
+    content: str
+
+
+class ServiceUnavailable(Event):
+    """The turn went on without a service that did not answer."""
+
+    type: Literal["service_unavailable"] = "service_unavailable"
+    service: str
+
+
+class Compacted(Event):
+    """From here on a model is sent `summary` in place of the turns before `beforeSeq`."""
+
+    type: Literal["compacted"] = "compacted"
+    summary: str
+    before_seq: int
+
+
+class CompactionFailed(Event):
+    """The history is past its threshold and could not be shortened in this turn."""
+
+    type: Literal["compaction_failed"] = "compaction_failed"
+    message: str
+
+
+class CancelRequested(Event):
+    """Somebody stopped the turn."""
+
+    type: Literal["cancel_requested"] = "cancel_requested"
+    by: str
+
+
+class Error(Event):
+    """Why a turn failed, in words for the user."""
+
+    type: Literal["error"] = "error"
+    code: str
+    message: str
+    detail: str | None = None
+    """For the operator."""
+
+
+class End(Event):
+    """Exactly one per turn. Totals are the turn's."""
+
+    type: Literal["end"] = "end"
+    reason: Reason
+    source: Source = "model"
+    total_tokens: Tokens
+    total_cost_usd: float
+    turns_used: int
+    agents_called: list[str]
+    cost_by_agent: dict[str, float] = Field(default_factory=dict)

@@ -1,0 +1,156 @@
+"""The bodies of the gateway's HTTP API."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from moot_contracts.base import Contract, Incoming, Json
+from moot_contracts.events import Attachment, Reason, Source
+from moot_contracts.workers import TeamInfo
+
+MAX_MESSAGE_CHARS = 32_000
+DEFAULT_TEAM = "consulting"
+
+Role = Literal["customer", "service", "staff", "admin"]
+
+
+class Problem(Contract):
+    """An error, as `application/problem+json`."""
+
+    status: int
+    code: str
+    """Stable: match on this."""
+    title: str
+    detail: str
+
+
+class NewToken(Incoming):
+    user_id: str | None = Field(None, min_length=1, max_length=200)
+    """Only an admin or a service may name the user."""
+
+
+class IssuedToken(Contract):
+    user_id: str
+    token: str
+    expires_at: datetime | None = None
+
+
+class Teams(Contract):
+    teams: list[TeamInfo]
+
+
+class NewConversation(Incoming):
+    team: str = Field(DEFAULT_TEAM, max_length=200)
+
+
+class ConversationRef(Contract):
+    conversation_id: str
+
+
+class ConversationSummary(ConversationRef):
+    user_id: str
+    team: str
+    created_at: datetime
+    title: str = ""
+    """The start of its first message."""
+
+
+class Conversations(Contract):
+    conversations: list[ConversationSummary]
+    """Newest first."""
+    next: int | None = None
+    """The `offset` of the following page."""
+
+
+class Written(Incoming):
+    content: str = Field(max_length=MAX_MESSAGE_CHARS)
+    message_id: str | None = Field(None, min_length=1, max_length=200)
+    """Give one to make the request safe to repeat."""
+
+
+class NewMessage(Written):
+    attachments: list[str] = Field(default_factory=list, max_length=10)
+    """The `attachmentId` of files uploaded to this conversation."""
+    device_info: Json | None = None
+
+    @field_validator("device_info")
+    @classmethod
+    def _small(cls, value: Json | None) -> Json | None:
+        if len(str(value)) > 2000:
+            raise ValueError("must be under 2,000 characters")
+        return value
+
+
+class Accepted(Contract):
+    message_id: str
+    seq: int
+
+
+class EventPage(Contract):
+    events: list[Json]
+    next: int | None
+    """The `after` of the following page."""
+
+
+class AgentCall(Contract):
+    agent_name: str
+    display_name: str
+    tool_use_id: str
+    status: Reason | Literal["running"] = "running"
+    duration_ms: int | None = None
+
+
+class Message(Contract):
+    role: Literal["user", "assistant"]
+    content: str
+    status: Literal["streaming", "complete", "cancelled", "failed"]
+    seq: int
+    message_id: str | None = None
+    turn_id: str | None = None
+    source: Source | Literal["human", "notice"] | None = None
+    """Who wrote an assistant message."""
+    reason: Reason | None = None
+    error: str | None = None
+    attachments: list[Attachment] = Field(default_factory=list)
+    agents: list[AgentCall] = Field(default_factory=list)
+
+
+class Transcript(ConversationRef):
+    """A conversation, rebuilt from its log."""
+
+    team: str = ""
+    user_id: str = ""
+    seq: int = 0
+    """The last event that it reflects: follow the events from here."""
+    messages: list[Message] = Field(default_factory=list)
+    state: Json = Field(default_factory=dict)
+    total_cost_usd: float | None = None
+    """Not shown to customers."""
+
+
+class Cancelled(Contract):
+    cancelled: bool
+    """False if no turn was running."""
+
+
+class Decision(Incoming):
+    approved: bool = Field(strict=True)
+    comment: str | None = Field(None, max_length=2000)
+
+
+class Decided(Contract):
+    decision_id: str
+    verdict: str
+
+
+class NewHandover(Incoming):
+    reason: str = Field("", max_length=2000)
+
+
+class HandoverStatus(Contract):
+    status: Literal["none", "requested", "taken"]
+
+
+class Health(Contract):
+    status: Literal["ok"] = "ok"

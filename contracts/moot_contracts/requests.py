@@ -1,0 +1,150 @@
+"""Requests between services, each with its reply."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from moot_contracts.base import VERSION, Contract, Incoming, Json
+
+
+class Request(Incoming):
+    v: int = VERSION
+
+
+class Refusal(Contract):
+    """Sent in place of a reply, with the header `Moot-Refused`."""
+
+    code: str
+    message: str
+
+
+Q = TypeVar("Q", bound=Request)
+R = TypeVar("R", bound=Contract)
+
+
+@dataclass(frozen=True)
+class Verb(Generic[Q, R]):
+    service: str
+    name: str
+    request: type[Q]
+    reply: type[R]
+    timeout_s: float = 3
+
+    def for_team(self, team: str) -> "Verb[Q, R]":
+        """The same verb, heard only by the workers that have this team."""
+        return Verb(self.service, f"{self.name}.{team}", self.request, self.reply, self.timeout_s)
+
+
+class SearchKnowledge(Request):
+    team: str
+    query: str = Field(max_length=32_000)
+    limit: int = Field(5, ge=1, le=50)
+    language: str | None = None
+    """The language wanted, if it is not the query's."""
+
+
+class Passage(Contract):
+    text: str
+    title: str
+    source: str
+    score: float
+    relevant: bool = True
+    """False if it shares too little with the query to be quoted as an answer."""
+    url: str = ""
+    date: str = ""
+    status: str = ""
+    """How well it is confirmed."""
+    language: str = ""
+
+
+class Passages(Contract):
+    passages: list[Passage]
+
+
+class BuildContext(Request):
+    team: str
+    user_id: str
+    query: str
+    kinds: list[str]
+    max_tokens: int
+    given: dict[str, str] = Field(default_factory=dict)
+    """Blocks that the caller made from the conversation. They count toward `maxTokens`."""
+
+
+class ContextBlocks(Contract):
+    blocks: dict[str, str]
+    """By kind, most important first."""
+    unavailable: list[str] = Field(default_factory=list)
+    """Services that did not answer."""
+
+
+FactKind = Literal["profile", "goal", "preference", "note", "assessment", "order"]
+
+
+class NewFact(Incoming):
+    key: str = Field(min_length=1, max_length=200)
+    """What the fact is about. Saving the same key again replaces the value."""
+    value: Any
+    kind: FactKind = "note"
+
+
+class Fact(NewFact):
+    origin: str
+    """The agent or form that saved it."""
+    conversation_id: str | None = None
+    saved_at: datetime
+
+
+class SaveFacts(Request):
+    user_id: str
+    facts: list[NewFact] = Field(max_length=100)
+    origin: str
+    conversation_id: str | None = None
+
+
+class RecallFacts(Request):
+    user_id: str
+    query: str | None = None
+    """Absent: all of them, newest first."""
+    limit: int = Field(200, ge=1, le=1000)
+
+
+class ForgetFacts(Request):
+    user_id: str
+    keys: list[str] | None = None
+    """Absent: all of them."""
+
+
+class Facts(Contract):
+    facts: list[Fact]
+
+
+class RunAction(Request):
+    conversation_id: str
+    tool: str
+    input: Json
+    language: str | None = None
+
+
+class ActionResult(Contract):
+    seq: int
+    output: Any = None
+
+
+SEARCH_KNOWLEDGE = Verb("context", "search", SearchKnowledge, Passages, timeout_s=10)
+BUILD_CONTEXT = Verb("context", "blocks", BuildContext, ContextBlocks, timeout_s=2)
+SAVE_FACTS = Verb("memory", "save", SaveFacts, Facts)
+RECALL_FACTS = Verb("memory", "recall", RecallFacts, Facts, timeout_s=1.5)
+FORGET_FACTS = Verb("memory", "forget", ForgetFacts, Facts)
+RUN_ACTION = Verb("coordinator", "action", RunAction, ActionResult, timeout_s=60)
+
+VERBS: tuple[Verb[Any, Any], ...] = (
+    SEARCH_KNOWLEDGE,
+    BUILD_CONTEXT,
+    SAVE_FACTS,
+    RECALL_FACTS,
+    FORGET_FACTS,
+    RUN_ACTION,
+)
