@@ -1,0 +1,1 @@
+"""NATS for Moot's services: the connection, streams, orders, requests, routes, and the shell of a service."""

@@ -1,0 +1,153 @@
+"""Pulling orders from the log: one task each, kept alive by heartbeats, handed back on a stop."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+import nats.errors
+from faststream import AckPolicy
+from faststream.nats import JStream, NatsMessage, PullSub
+from nats.aio.msg import Msg
+from nats.js import api
+
+from moot_bus import streams
+from moot_bus.bus import Bus, undecoded
+from moot_bus.errors import Unavailable
+from moot_bus.reading import Stored
+from moot_bus.settings import number
+from moot_contracts import subjects
+from moot_contracts.subjects import Address
+
+logger = logging.getLogger("moot.orders")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    commit: Stored
+    count: int
+
+
+@dataclass(frozen=True)
+class Done:
+    """The order needs nothing more."""
+
+
+@dataclass(frozen=True)
+class Lost:
+    """The order is another worker's now. To touch it would take it from them."""
+
+
+@dataclass(frozen=True)
+class Later:
+    """Deliver the order again after a delay, which survives restarts."""
+
+    seconds: float
+
+
+Disposition = Done | Lost | Later
+Handler = Callable[[Delivery], Awaitable[Disposition]]
+
+
+def ack_wait_s() -> float:
+    """How long a silent worker keeps an order."""
+    return number("MOOT_ACK_WAIT", 4)
+
+
+async def ensure_consumer(bus: Bus, address: Address, name: str | None = None) -> str:
+    """The durable consumer that workers at this address share."""
+    name = name or "~".join(address)
+    await bus.js.add_consumer(
+        streams.LOG,
+        api.ConsumerConfig(
+            durable_name=name,
+            filter_subject=subjects.orders(address),
+            ack_policy=api.AckPolicy.EXPLICIT,
+            ack_wait=ack_wait_s(),
+            max_ack_pending=-1,
+            max_deliver=-1,
+        ),
+    )
+    return name
+
+
+class Orders:
+    def __init__(self, bus: Bus, handler: Handler) -> None:
+        self._bus, self._handler = bus, handler
+        self._slots = int(number("MOOT_WORKER_SLOTS", 1000))
+        self._held: dict[int, tuple[Msg, asyncio.Task[None]]] = {}
+        self._subscribers: list[Any] = []
+        self._slot_freed = asyncio.Event()
+        self._heartbeats = bus.spawn(self._beat())
+
+    async def pull(self, address: Address, consumer: str | None = None) -> None:
+        subscriber = self._bus.broker.subscriber(
+            subjects.orders(address),
+            stream=JStream(streams.LOG, declare=False),
+            durable=await ensure_consumer(self._bus, address, consumer),
+            # One at a time, so that nothing waits here without heartbeats. The pull expires well within the
+            # acknowledgement wait, so that a frozen worker is not sent its own orders again.
+            pull_sub=PullSub(batch_size=1, timeout=ack_wait_s() / 2),
+            ack_policy=AckPolicy.MANUAL,
+            decoder=undecoded,
+            no_reply=True,
+        )
+
+        @subscriber
+        async def receive(message: NatsMessage) -> None:
+            self._begin(message.raw_message)
+            while len(self._held) >= self._slots:
+                self._slot_freed.clear()
+                await self._slot_freed.wait()
+
+        await subscriber.start()
+        self._subscribers.append(subscriber)
+
+    async def stop(self) -> None:
+        """Take no more orders, let those in hand finish for a while, and hand the rest back."""
+        with contextlib.suppress(TimeoutError, nats.errors.Error):
+            async with asyncio.timeout(2):
+                await asyncio.gather(*(subscriber.stop() for subscriber in self._subscribers))
+        if tasks := [task for _, task in self._held.values()]:
+            _, unfinished = await asyncio.wait(tasks, timeout=number("MOOT_STOP_GRACE", 5))
+            for task in unfinished:
+                task.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
+        self._heartbeats.cancel()
+
+    def _begin(self, message: Msg) -> None:
+        position = message.metadata.sequence.stream
+        if position in self._held:
+            # Delivered again while still in hand, after a stall or a NATS restart: carry on.
+            self._held[position] = message, self._held[position][1]
+        else:
+            self._held[position] = message, asyncio.create_task(self._work(position, message))
+
+    async def _work(self, position: int, message: Msg) -> None:
+        commit = Stored(position, message.subject, message.data, message.headers or {})
+        disposition: Disposition = Later(0)
+        try:
+            disposition = await self._handler(Delivery(commit, message.metadata.num_delivered))
+        except Exception as error:
+            if not isinstance(error, Unavailable):
+                logger.exception("order %d failed, and will be tried again", position)
+            disposition = Later(min(message.metadata.num_delivered, 30))
+        finally:
+            message, _ = self._held.pop(position)
+            self._slot_freed.set()
+            with contextlib.suppress(nats.errors.Error):
+                match disposition:
+                    case Done():
+                        await message.ack()
+                    case Later(seconds):
+                        await message.nak(delay=seconds)
+
+    async def _beat(self) -> None:
+        interval = ack_wait_s() / 4
+        while True:
+            await asyncio.sleep(interval)
+            for message, _ in list(self._held.values()):
+                with contextlib.suppress(nats.errors.Error):
+                    await message.in_progress()

@@ -1,0 +1,87 @@
+"""Reading a stream without a consumer: batched direct gets, for which nats-py has no wrapper."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from moot_bus.errors import Unavailable
+
+_TIMEOUT_S = 3
+_PAGE_BYTES = 2 << 20
+
+
+class Stored(NamedTuple):
+    position: int
+    """The stream's own sequence number."""
+    subject: str
+    data: bytes
+    headers: dict[str, str]
+
+
+class Reader:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._inbox = client.new_inbox()
+        self._numbers = itertools.count()
+        self._pages: dict[str, tuple[list[Stored], asyncio.Future[bool]]] = {}
+
+    async def start(self) -> None:
+        await self._client.subscribe(f"{self._inbox}.*", cb=self._receive, pending_bytes_limit=1 << 30)
+
+    async def read(self, stream: str, subject: str, after: int = 0) -> AsyncIterator[Stored]:
+        """The messages on `subject` (which may hold wildcards) after a position, in order."""
+        more = True
+        while more:
+            page, more = await self.page(stream, subject, after)
+            for stored in page:
+                after = stored.position
+                yield stored
+
+    async def page(self, stream: str, subject: str, after: int, limit: int = 500) -> tuple[list[Stored], bool]:
+        """Up to `limit` messages, and whether more follow."""
+        inbox = f"{self._inbox}.{next(self._numbers)}"
+        page, done = self._pages[inbox] = [], asyncio.get_running_loop().create_future()
+        request = {"seq": after + 1, "next_by_subj": subject, "batch": limit, "max_bytes": _PAGE_BYTES}
+        try:
+            async with asyncio.timeout(_TIMEOUT_S):
+                await self._client.publish(f"$JS.API.DIRECT.GET.{stream}", json.dumps(request).encode(), reply=inbox)
+                return page, await done
+        except (TimeoutError, nats.errors.Error) as error:
+            raise Unavailable("NATS") from error
+        finally:
+            del self._pages[inbox]
+
+    async def last_position(self, stream: str, subject: str) -> int:
+        """Asked of the stream's leader, which unlike a direct get never lags. 0 if there is no message."""
+        request = json.dumps({"last_by_subj": subject}).encode()
+        try:
+            reply = await self._client.request(f"$JS.API.STREAM.MSG.GET.{stream}", request, timeout=_TIMEOUT_S)
+        except nats.errors.Error as error:
+            raise Unavailable("NATS") from error
+        answer = json.loads(reply.data)
+        if "error" not in answer:
+            return int(answer["message"]["seq"])
+        if answer["error"].get("err_code") == 10037:  # no message found
+            return 0
+        raise Unavailable("NATS", answer["error"]["description"])
+
+    async def _receive(self, message: Msg) -> None:
+        page, done = self._pages.get(message.subject, (None, None))
+        if page is None or done is None or done.done():
+            return
+        headers = message.headers or {}
+        match headers.get("Status"):
+            case None:
+                page.append(Stored(int(headers["Nats-Sequence"]), headers["Nats-Subject"], message.data, headers))
+            case "204":
+                done.set_result(bool(page) and int(headers.get("Nats-Num-Pending", 0)) > 0)
+            case "404":
+                done.set_result(False)
+            case status:
+                done.set_exception(Unavailable("NATS", headers.get("Description", f"status {status}")))

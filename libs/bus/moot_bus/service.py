@@ -1,0 +1,66 @@
+"""The shell of a service: connect, start, announce, wait for a signal, stop."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from moot_bus.bus import Bus
+from moot_bus.roster import Announcer
+from moot_bus.settings import DataFolder, NatsAccess, setting
+from moot_contracts.base import new_id
+from moot_contracts.subjects import DEFAULT_RELEASE
+from moot_contracts.workers import Announcement
+
+
+@dataclass(frozen=True)
+class Options:
+    data: DataFolder
+    release: str = DEFAULT_RELEASE
+    team_folders: tuple[Path, ...] = ()
+    listener: socket.socket | None = None
+    """Where the gateway takes connections."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a started service announces."""
+
+    teams: dict[str, str] = field(default_factory=dict)
+    url: str | None = None
+
+
+Service = Callable[[Bus, Options], AbstractAsyncContextManager[Offer]]
+
+
+async def serve(name: str, service: Service, options: Options) -> None:
+    """Run a service until SIGINT or SIGTERM."""
+    logging.basicConfig(format=f"%(asctime)s {name} %(levelname)s %(message)s", level=logging.WARNING)
+    logging.getLogger("moot").setLevel((setting("MOOT_LOG_LEVEL") or "warning").upper())
+    stop = asyncio.Event()
+    async with Bus.connect(NatsAccess.find(options.data), name) as bus, service(bus, options) as offer:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        announcer = Announcer(
+            bus,
+            Announcement(
+                worker_id=new_id("worker"),
+                service=name,
+                release=options.release,
+                pid=os.getpid(),
+                host=socket.gethostname(),
+                teams=offer.teams,
+                url=offer.url,
+            ),
+        )
+        # What was imported lives for good: spare the collector from walking it again and again.
+        gc.freeze()
+        await announcer.start()
+        await stop.wait()
+        await announcer.leave()
