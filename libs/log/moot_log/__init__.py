@@ -1,0 +1,1 @@
+"""The log of a conversation: append, read and follow it, and fold it into a state."""

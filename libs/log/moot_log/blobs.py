@@ -1,0 +1,44 @@
+"""Large payloads and attachments, kept in the Object Store and named in events."""
+
+import hashlib
+import json
+
+import nats.errors
+from nats.js.errors import NotFoundError
+from nats.js.object_store import ObjectStore
+
+from moot_bus import streams
+from moot_bus.bus import Bus
+from moot_bus.errors import Refused, Unavailable
+
+
+class Blobs:
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._store = ObjectStore(streams.BLOBS, f"OBJ_{streams.BLOBS}", bus.js)
+
+    async def put(self, owner: str, data: bytes) -> str:
+        """Store bytes and return their name, `owner/hash`: storing them again changes nothing."""
+        name = f"{owner}/{hashlib.sha256(data).hexdigest()[:32]}"
+        try:
+            try:
+                await self._store.get_info(name)
+            except NotFoundError:
+                await self._store.put(name, data)
+        except nats.errors.Error as error:
+            raise Unavailable("NATS", str(error)) from error
+        return name
+
+    async def get(self, name: str) -> bytes:
+        try:
+            info = await self._store.get_info(name)
+        except NotFoundError as error:
+            raise Refused("not_found", f"there is no stored file {json.dumps(name)}") from error
+        except nats.errors.Error as error:
+            raise Unavailable("NATS", str(error)) from error
+        # Not ObjectStore.get: its consumer can wait for ever when NATS restarts in the middle.
+        chunks = self._bus.reader.read(f"OBJ_{streams.BLOBS}", f"$O.{streams.BLOBS}.C.{info.nuid}")
+        data = b"".join([chunk.data async for chunk in chunks])
+        if len(data) != info.size:
+            raise Unavailable("NATS", f"only part of {name} could be read")
+        return data

@@ -1,0 +1,176 @@
+"""A process's handle on one conversation, and the one way to write to it."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from moot_bus.errors import Refused, Unavailable
+from moot_contracts import subjects
+from moot_contracts.events import Event, parse_event
+from moot_contracts.subjects import Address
+from moot_log import commits
+from moot_log.commits import Commit
+from moot_log.draft import Draft
+from moot_log.fold import apply
+from moot_log.state import State
+from moot_log.store import Store
+
+Decide = Callable[[State], Sequence[Event]]
+
+TURN_POSITION = "Moot-Turn-Position"
+"""A header of an order: where its turn begins, which is all that a specialist needs to read."""
+
+_RETRY_S = 0.1
+
+
+@dataclass
+class _Waiting:
+    decide: Decide
+    future: asyncio.Future[list[Event]]
+    events: list[Event] = field(default_factory=list)
+    error: Exception | None = None
+
+
+class Conversation:
+    def __init__(self, store: Store, conversation_id: str, state: State) -> None:
+        self.id, self.state = conversation_id, state
+        self.round_trip_s = 0.0
+        """How long the last append took."""
+        self._store = store
+        self._waiting: list[_Waiting] = []
+        self._writer: asyncio.Task[None] | None = None
+        self._watchers: dict[asyncio.Future[None], Callable[[State], object]] = {}
+        self._in_flight: list[Event] = []
+        self._landed = False
+
+    async def append(self, decide: Decide) -> list[Event]:
+        """Store `decide(state)` as one commit, deciding again whenever another writer came first.
+
+        `decide` must not change the state. Whatever it returns or raises held for the log's true end. While NATS is
+        away this waits; a caller that gives up cannot know whether its events were stored.
+        """
+        waiting = _Waiting(decide, asyncio.get_running_loop().create_future())
+        self._waiting.append(waiting)
+        self._writer = self._writer or self._store.bus.spawn(self._write())
+        return await waiting.future
+
+    async def until(self, condition: Callable[[State], object]) -> None:
+        """Wait for a state. Other writers' events arrive only while the conversation is being followed."""
+        if not condition(self.state):
+            future = asyncio.get_running_loop().create_future()
+            self._watchers[future] = condition
+            try:
+                await future
+            finally:
+                del self._watchers[future]
+
+    async def read_tail(self) -> None:
+        async for commit in self._store.commits(self.id, self.state.position):
+            self._fold(commit)
+
+    async def follow(self) -> None:
+        async with contextlib.aclosing(self._store.follow(self.id, self.state.position, self.state.seq)) as feed:
+            async for batch in feed:
+                for commit in batch:
+                    self._fold(commit)
+
+    def _fold(self, commit: Commit) -> None:
+        if commit.position > self.state.position:
+            ours = self._in_flight and commit.records and commit.records[0].get("id") == self._in_flight[0].id
+            self._advance(commit.position, self._in_flight if ours else [*map(parse_event, commit.records)])
+
+    def _advance(self, position: int, events: list[Event]) -> None:
+        self._landed = self._landed or events is self._in_flight
+        self.state.position = position
+        for event in events:
+            apply(self.state, event)
+        for future, condition in self._watchers.items():
+            if not future.done() and condition(self.state):
+                future.set_result(None)
+
+    async def _write(self) -> None:
+        try:
+            while waiting := [each for each in self._waiting if not each.future.done()]:
+                self._waiting = waiting
+                batch, events, address = self._decide()
+                try:
+                    if not await (self._commit(events, address, batch) if events else self._is_current()):
+                        continue
+                except Unavailable:
+                    await asyncio.sleep(_RETRY_S)
+                    continue
+                except Exception as error:
+                    for each in batch:
+                        each.error = error
+                for each in batch:
+                    if each.future.done():
+                        continue
+                    if each.error:
+                        each.future.set_exception(each.error)
+                    else:
+                        each.future.set_result(each.events)
+        finally:
+            self._waiting, self._writer = [], None
+
+    def _decide(self) -> tuple[list[_Waiting], list[tuple[Event, bytes]], Address | None]:
+        """Join the waiting decisions, up to the second that needs a subject of its own."""
+        draft, batch, address = Draft(self.state), [], None
+        encoded: list[tuple[Event, bytes]] = []
+        for waiting in self._waiting:
+            waiting.events, waiting.error = [], None
+            try:
+                if (state := draft.state).erased:
+                    raise Refused("not_found", "this conversation was erased")
+                events = [self._stamp(event, seq) for seq, event in enumerate(waiting.decide(state), state.seq + 1)]
+                addresses = [found for event, _ in events if (found := event.address())]
+                if len(set(addresses)) > 1 or (len(addresses) > 1 and addresses[0] != subjects.FOLLOW_UP):
+                    raise ValueError("one decision may hold only one order")
+                if addresses and address:
+                    break
+                address = address or next(iter(addresses), None)
+                waiting.events = [event for event, _ in events]
+                draft.add(*waiting.events)
+                encoded += events
+            except Exception as error:
+                waiting.error = error
+            batch.append(waiting)
+        return batch, encoded, address
+
+    def _stamp(self, event: Event, seq: int) -> tuple[Event, bytes]:
+        event.id, event.conversation_id, event.seq = secrets.token_hex(8), self.id, seq
+        return commits.storable(event)
+
+    async def _is_current(self) -> bool:
+        """No expected sequence checks an empty decision, so ask the stream's leader."""
+        decided_at = self.state.position
+        if await self._store.last_position(self.id) <= decided_at:
+            return True
+        await self.read_tail()
+        return False
+
+    async def _commit(self, events: list[tuple[Event, bytes]], address: Address | None, batch: list[_Waiting]) -> bool:
+        """Whether these events were stored. False if another writer came first."""
+        expected, turn = self.state.position, self.state.turn
+        own_turn = turn and address and events[-1][0].turn_id == turn.id
+        headers = {TURN_POSITION: str(turn.position)} if turn and own_turn else {}
+        data = await commits.encode(events, self._store.blobs)
+        self._in_flight, self._landed = [event for event, _ in events], False
+        # Until the log has moved on, only this same commit is sent: an earlier try that timed out may yet land.
+        while self.state.position == expected and not all(each.future.done() for each in batch):
+            began = time.monotonic()
+            try:
+                position = await self._store.write(subjects.commit(self.id, address), data, expected, headers)
+                if position is None:
+                    await self.read_tail()
+                    if self.state.position == expected:
+                        await asyncio.sleep(_RETRY_S / 10)
+                elif position > self.state.position:
+                    self._advance(position, self._in_flight)
+                self.round_trip_s = time.monotonic() - began
+            except Unavailable:
+                await asyncio.sleep(_RETRY_S)
+        self._in_flight = []
+        return self._landed

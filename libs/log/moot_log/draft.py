@@ -1,0 +1,42 @@
+"""A decision in the making: events, and the state as it will be once they are stored."""
+
+from moot_contracts.events import Event
+from moot_log.fold import apply
+from moot_log.state import RunState, State, Turn
+
+
+class Draft:
+    def __init__(self, state: State) -> None:
+        self.events: list[Event] = []
+        self._state = state
+        self._applied = 0
+
+    @property
+    def state(self) -> State:
+        # Most decisions never look past their own events, and are spared the copy.
+        if self._applied < len(self.events):
+            if self._applied == 0:
+                self._state = self._state.copy()
+            for event in self.events[self._applied :]:
+                event.seq = self._state.seq + 1
+                apply(self._state, event)
+            self._applied = len(self.events)
+        return self._state
+
+    @property
+    def turn(self) -> Turn:
+        if (turn := self.state.turn) is None:
+            raise LookupError("no turn is running")
+        return turn
+
+    def run(self, run_id: str) -> RunState:
+        return self.turn.runs[run_id]
+
+    def add(self, *events: Event, run_id: str | None = None) -> None:
+        """Add events. With `run_id`, those that name no run become that run's."""
+        for event in events:
+            if run_id and event.run_id is None:
+                # Not self.turn: that would fold the events so far, and a run's turn never changes.
+                turn = self._state.turn if self._state.run(run_id) else self.turn
+                event.run_id, event.turn_id = run_id, turn.id if turn else None
+            self.events.append(event)

@@ -1,0 +1,189 @@
+"""The fold: a conversation's state as a pure function of its events.
+
+It may begin at the first order of any turn. It then knows that turn and the later ones, and skips events of runs
+that it has not seen.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import fields, replace
+
+from moot_contracts import events as e
+from moot_contracts.base import Json
+from moot_log import history
+from moot_log.state import Approval, Call, Entry, Handover, Outcome, RunState, Shown, State, Turn
+
+
+def fold(events: Iterable[e.Event], state: State | None = None) -> State:
+    state = state.copy() if state else State()
+    for event in events:
+        apply(state, event)
+    return state
+
+
+def apply(state: State, event: e.Event) -> None:
+    """Fold one event, in place."""
+    state.seq = event.seq
+    _apply_to_conversation(state, event)
+    if (turn := state.turn) and (run := state.run(event.run_id)):
+        _apply_to_turn(state, turn, run, event)
+        _apply_step(state, turn, run, event)
+
+
+def fingerprint(tool_name: str, arguments: Json) -> str:
+    """The same for two calls that would have the same effect."""
+    return hashlib.sha256(json.dumps([tool_name, arguments], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _apply_to_conversation(state: State, event: e.Event) -> None:
+    match event:
+        case e.ConversationCreated():
+            state.user_id, state.team = event.user_id, event.team
+        case e.UserMessage() | e.HumanMessage():
+            state.inbox.append(event)
+            state.message_seqs[event.message_id] = event.seq
+            if isinstance(event, e.UserMessage) and event.message_source == "user":
+                state.device = event.device_info or state.device
+                sample = event.content[:200]
+                if not state.language_sample or not sample.isascii() or len(sample.split()) > 2:
+                    state.language_sample = sample
+        case e.ActionComplete():
+            state.inbox.append(event)
+        case e.RunOrdered() if event.turn_id and event.run_id == event.turn_id and state.turn is None:
+            state.user_id, state.team = event.user_id, event.team
+            state.turn = Turn(event.turn_id, state.position, {event.turn_id: RunState(event.turn_id)})
+        case e.AgentStart() if event.run_id and state.turn and (parent := state.run(event.parent_run_id)):
+            call = parent.calls.get(event.tool_use_id) or Call(event.tool_use_id, event.agent_name, {})
+            parent.calls[call.id] = replace(call, child_id=event.run_id)
+            deadline = event.at.timestamp() + event.timeout_ms / 1000
+            task = [history.message_entry(event.task, 0)]
+            state.turn.runs[event.run_id] = RunState(event.run_id, start=event, deadline=deadline, history=task)
+            state.unknown_calls |= frozenset(event.unknown_calls)
+        case e.StateUpdate():
+            state.report = event.state
+        case e.ApprovalRequested():
+            state.approvals[event.decision_id] = Approval(event)
+        case e.ApprovalDecided() if approval := state.approvals.get(event.decision_id):
+            state.approvals[event.decision_id] = replace(approval, decision=event)
+        case e.HandoverRequested():
+            state.handover = Handover(event)
+        case e.HandoverTaken() if state.handover:
+            state.handover = replace(state.handover, taken_by=event.by)
+        case e.HandoverEnded():
+            state.handover = None
+        case e.PaymentRecorded():
+            state.payments |= {event.payment_id}
+        case e.NoticeAccepted():
+            state.notice_accepted = True
+        case e.ConversationErased():
+            gone = State(seq=state.seq, position=state.position, erased=True)
+            for each in fields(State):
+                setattr(state, each.name, getattr(gone, each.name))
+
+
+def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> None:
+    match event:
+        case e.RunOrdered():
+            if run.awaits and run.deadline:
+                # Waiting for a person does not count against an agent's time.
+                run.deadline += event.at.timestamp() - run.suspended_at
+            run.order, run.awaits = event, []
+        case e.RunClaimed():
+            run.claim = event
+            run.idle_claims += 1
+        case e.RunSuspended():
+            run.awaits, run.suspended_at, run.idle_claims = event.decision_ids, event.at.timestamp(), 0
+        case e.TurnStart():
+            turn.start, turn.input_index = event, len(state.history)
+            turn.messages = [item for item in state.inbox if isinstance(item, e.UserMessage)]
+            state.history += [entry for item in state.inbox for entry in history.input_entries(item, event.seq)]
+            state.inbox = []
+            state.turns += 1
+        case e.ContextInjected():
+            entries = state.history_of(run)
+            entry = history.context_entry(event.kind, event.content, _turn_seq(turn))
+            if event.kind == history.NOTICE or run.rounds:
+                entries.append(entry)
+            elif run.start:
+                entries.insert(-1, entry)
+            else:  # Nothing has been built on this turn's messages yet, and a model reads best with them last.
+                entries.insert(turn.input_index, entry)
+                turn.input_index += 1
+        case e.Compacted():
+            before = len(state.history)
+            state.history = history.compact(state.history, event)
+            turn.input_index += len(state.history) - before
+        case e.Text():
+            turn.shown.append(Shown(event.seq, run.id, event.content))
+        case e.TextRetracted():
+            turn.shown = [shown for shown in turn.shown if shown.run_id != run.id or shown.seq < event.from_seq]
+        case e.AgentComplete() if run.start and (parent := state.run(run.start.parent_run_id)):
+            run.result, run.awaits, run.history = event, [], []
+            _settle_call(state, turn, parent, event)
+        case e.End():
+            # What the user saw that no recorded reply holds: a cancelled answer, a reference answer, a closing note.
+            if (text := "".join(shown.text for shown in turn.shown if shown.seq > turn.recorded_seq)).strip():
+                state.history.append(Entry("assistant", [{"type": "text", "text": text}], _turn_seq(turn)))
+            state.turn = None
+
+
+def _apply_step(state: State, turn: Turn, run: RunState, event: e.Event) -> None:
+    match event:
+        case e.ModelStart():
+            run.open_call = event
+        case e.ModelComplete() if start := run.open_call:
+            run.open_call = None
+            run.cost_usd += event.cost_usd
+            turn.cost_by_agent[event.agent_name] = turn.cost_by_agent.get(event.agent_name, 0) + event.cost_usd
+            used = event.usage
+            run.tokens = e.Tokens(
+                input=run.tokens.input + used.prompt_tokens, output=run.tokens.output + used.output_tokens
+            )
+            if event.status == "failed":
+                run.failures.append(event)
+            elif event.status == "completed":
+                run.replies[event.step], run.idle_claims = event, 0
+                if start.round is not None:
+                    _add_reply(state, turn, run, start, event)
+        case e.ToolStart():
+            call = run.calls.get(event.tool_use_id) or Call(event.tool_use_id, event.tool_name, event.input)
+            run.calls[call.id] = replace(call, start=event)
+        case e.ApprovalRequested():
+            call = run.calls.get(event.tool_use_id) or Call(event.tool_use_id, event.tool_name, event.input)
+            run.calls[call.id] = replace(call, decision_id=event.decision_id)
+        case e.ToolComplete() | e.ToolError():
+            run.calls.setdefault(event.tool_use_id, Call(event.tool_use_id, event.tool_name, {}))
+            _settle_call(state, turn, run, event)
+        case e.StepComplete():
+            run.steps[event.step], run.idle_claims = event.value, 0
+
+
+def _add_reply(state: State, turn: Turn, run: RunState, start: e.ModelStart, reply: e.ModelComplete) -> None:
+    run.rounds += 1
+    for block in reply.content:
+        if block["type"] == "tool_use":
+            run.calls[block["id"]] = Call(block["id"], block["name"], block["input"], asked=True)
+    if any(block["type"] not in history.THINKING for block in reply.content):
+        tokens = 0 if reply.estimated else reply.usage.prompt_tokens + reply.usage.output_tokens
+        state.history_of(run).append(Entry("assistant", reply.content, _turn_seq(turn), start.prefix, tokens))
+        if run.start is None:
+            turn.recorded_seq = reply.seq
+
+
+def _settle_call(state: State, turn: Turn, run: RunState, outcome: Outcome) -> None:
+    call = run.calls[outcome.tool_use_id]
+    if call.outcome:
+        return
+    run.calls[call.id], run.idle_claims = replace(call, outcome=outcome), 0
+    if call.asked:
+        state.history_of(run).append(history.result_entry(outcome, _turn_seq(turn)))
+    code = outcome.code if isinstance(outcome, e.ToolError) else None
+    if code == "unknown":
+        state.unknown_calls |= {fingerprint(call.name, call.input)}
+    elif code == "pending" and call.decision_id:
+        state.approvals[call.decision_id] = replace(state.approvals[call.decision_id], detached=True)
+
+
+def _turn_seq(turn: Turn) -> int:
+    return turn.start.seq if turn.start else 0

@@ -1,0 +1,64 @@
+"""The entries of an agent's history. How they are put to a model is the agents' business."""
+
+import json
+from dataclasses import replace
+
+from moot_contracts.base import Json
+from moot_contracts.events import ActionComplete, AgentComplete, Compacted, HumanMessage, ToolComplete, UserMessage
+from moot_log.state import Entry, Outcome
+
+NOTICE = "notice"
+"""The kind of context by which the runtime speaks to a model in the middle of a run."""
+
+THINKING = ("thinking", "redacted_thinking")
+
+
+def context_entry(kind: str, content: str, turn_seq: int) -> Entry:
+    return Entry("user", [{"type": "context", "kind": kind, "content": content}], turn_seq)
+
+
+def message_entry(text: str, turn_seq: int) -> Entry:
+    return Entry("user", [{"type": "message", "text": text}], turn_seq)
+
+
+def input_entries(item: UserMessage | HumanMessage | ActionComplete, turn_seq: int) -> list[Entry]:
+    if isinstance(item, HumanMessage):
+        return [context_entry("staff_message", item.content, turn_seq)]
+    if isinstance(item, ActionComplete):
+        form = json.dumps({"tool": item.tool_name, "input": item.input}, ensure_ascii=False)
+        return [context_entry("form", form, turn_seq)]
+    if item.message_source == "decision":
+        return []  # The turn reports the outcome itself, once it has carried the decision out.
+    files = [Entry("user", [{"type": "attachment", **file.as_json()}], turn_seq) for file in item.attachments]
+    return [*files, message_entry(item.content, turn_seq)]
+
+
+def result_entry(outcome: Outcome, turn_seq: int) -> Entry:
+    block: Json = {"type": "result", "id": outcome.tool_use_id}
+    if isinstance(outcome, AgentComplete):
+        block |= {"text": outcome.output, "agent": outcome.status, "source": outcome.source}
+    elif isinstance(outcome, ToolComplete):
+        block |= {"text": outcome.output}
+    else:
+        block |= {"text": outcome.message, "error": outcome.code}
+    return Entry("user", [block], turn_seq)
+
+
+def latest_context(history: list[Entry]) -> dict[str, str]:
+    """What the model was last told, by kind."""
+    blocks = (entry.blocks[0] for entry in history if entry.role == "user")
+    return {block["kind"]: block["content"] for block in blocks if block["type"] == "context"}
+
+
+def compact(history: list[Entry], event: Compacted) -> list[Entry]:
+    """Replace the older turns with their summary. That changes the prefix, so thinking and token counts go too."""
+    kept = [
+        replace(entry, blocks=[b for b in entry.blocks if b["type"] not in THINKING], prefix=None, tokens=0)
+        for entry in history
+        if entry.turn_seq >= event.before_seq
+    ]
+    return [context_entry("summary", event.summary, 0), *kept]
+
+
+def text_of(content: list[Json]) -> str:
+    return "".join(block["text"] for block in content if block["type"] == "text")

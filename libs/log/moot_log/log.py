@@ -1,0 +1,105 @@
+"""The handles that a process keeps: one per conversation, shared by all its work on that conversation."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from moot_bus.bus import Bus
+from moot_bus.errors import Refused, Unavailable
+from moot_log.conversation import Conversation
+from moot_log.snapshots import Snapshots
+from moot_log.state import State
+from moot_log.store import Store
+
+_IDLE_S = 60
+_IDLE_HANDLES = 500
+_EVENTS_PER_SNAPSHOT = 300
+
+
+@dataclass
+class _Handle:
+    conversation: Conversation
+    whole: bool
+    """Folded from the conversation's start, rather than from a turn's."""
+    snapshot_seq: int
+    users: int = 0
+    follower: asyncio.Task[None] | None = None
+
+
+class Log(Store):
+    def __init__(self, bus: Bus) -> None:
+        super().__init__(bus)
+        self.snapshots = Snapshots(bus)
+        self._handles: dict[str, _Handle] = {}
+        self._idle_since: dict[str, float] = {}
+        bus.spawn(self._drop_idle())
+
+    @contextlib.asynccontextmanager
+    async def open(self, conversation_id: str) -> AsyncIterator[Conversation]:
+        """A conversation as it stands now. One that does not exist has the `seq` 0."""
+        async with self._use(conversation_id, None) as handle:
+            await handle.conversation.read_tail()
+            yield handle.conversation
+
+    @contextlib.asynccontextmanager
+    async def watch(
+        self, conversation_id: str, position: int, turn_position: int | None = None
+    ) -> AsyncIterator[Conversation]:
+        """A conversation that has reached a position, and keeps up with other writers.
+
+        With `turn_position`, nothing before that turn is read.
+        """
+        async with self._use(conversation_id, turn_position) as handle:
+            handle.follower = handle.follower or self.bus.spawn(handle.conversation.follow())
+            try:
+                async with asyncio.timeout(30):
+                    await handle.conversation.until(lambda state: state.position >= position)
+            except TimeoutError as error:
+                raise Unavailable("NATS", "the conversation could not be read") from error
+            yield handle.conversation
+
+    async def snapshot_if_due(self, conversation: Conversation) -> None:
+        handle = self._handles[conversation.id]
+        if handle.whole and conversation.state.seq - handle.snapshot_seq >= _EVENTS_PER_SNAPSHOT:
+            handle.snapshot_seq = conversation.state.seq
+            with contextlib.suppress(Unavailable, Refused):
+                await self.snapshots.save(conversation.id, conversation.state)
+
+    @contextlib.asynccontextmanager
+    async def _use(self, conversation_id: str, turn_position: int | None) -> AsyncIterator[_Handle]:
+        if (handle := self._handles.get(conversation_id)) is None:
+            if turn_position:
+                state = State(position=turn_position - 1)
+            else:
+                state = await self.snapshots.load(conversation_id) or State()
+            fresh = _Handle(Conversation(self, conversation_id, state), not turn_position, state.seq)
+            handle = self._handles.setdefault(conversation_id, fresh)
+        handle.users += 1
+        self._idle_since.pop(conversation_id, None)
+        try:
+            yield handle
+        finally:
+            handle.users -= 1
+            if handle.users == 0:
+                if handle.follower:
+                    handle.follower.cancel()
+                    handle.follower = None
+                if handle.whole:
+                    self._idle_since[conversation_id] = time.monotonic()
+                    self._trim()
+                else:
+                    del self._handles[conversation_id]
+
+    def _trim(self) -> None:
+        while self._idle_since:
+            conversation_id, since = next(iter(self._idle_since.items()))
+            if len(self._idle_since) <= _IDLE_HANDLES and time.monotonic() - since < _IDLE_S:
+                return
+            del self._idle_since[conversation_id], self._handles[conversation_id]
+
+    async def _drop_idle(self) -> None:
+        while True:
+            await asyncio.sleep(_IDLE_S / 4)
+            self._trim()

@@ -1,0 +1,201 @@
+"""What the fold knows about a conversation: enough to run its next step, and no more."""
+
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from moot_contracts.base import Json
+from moot_contracts.events import (
+    ActionComplete,
+    AgentComplete,
+    AgentStart,
+    ApprovalDecided,
+    ApprovalRequested,
+    HandoverRequested,
+    HumanMessage,
+    ModelComplete,
+    ModelStart,
+    RunClaimed,
+    RunOrdered,
+    Tokens,
+    ToolComplete,
+    ToolError,
+    ToolStart,
+    TurnStart,
+    UserMessage,
+)
+
+Outcome = ToolComplete | ToolError | AgentComplete
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One item of an agent's history. A user entry has one block: a message, context, an attachment or a result."""
+
+    role: Literal["user", "assistant"]
+    blocks: list[Json]
+    turn_seq: int
+    """The `seq` of its turn's start."""
+    prefix: str | None = None
+    """What the thinking blocks of a model's reply are bound to."""
+    tokens: int = 0
+    """The size of the history up to and including this reply, as the model reported it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call of a tool or of another agent."""
+
+    id: str
+    name: str
+    input: Json
+    asked: bool = False
+    """A model asked for it, so its outcome belongs in that model's history."""
+    start: ToolStart | None = None
+    child_id: str | None = None
+    decision_id: str | None = None
+    outcome: Outcome | None = None
+
+
+@dataclass(slots=True)
+class RunState:
+    id: str
+    order: RunOrdered | None = None
+    claim: RunClaimed | None = None
+    idle_claims: int = 0
+    """Claims since the run last made progress."""
+    start: AgentStart | None = None
+    """Absent for the turn's own run."""
+    deadline: float | None = None
+    history: list[Entry] = field(default_factory=list)
+    """A delegated agent's. The turn's own run uses the conversation's."""
+    open_call: ModelStart | None = None
+    replies: dict[str, ModelComplete] = field(default_factory=dict)
+    """By step."""
+    failures: list[ModelComplete] = field(default_factory=list)
+    rounds: int = 0
+    calls: dict[str, Call] = field(default_factory=dict)
+    steps: dict[str, Any] = field(default_factory=dict)
+    tokens: Tokens = field(default_factory=Tokens)
+    cost_usd: float = 0
+    awaits: list[str] = field(default_factory=list)
+    """The decisions that it is suspended for."""
+    suspended_at: float = 0
+    result: AgentComplete | None = None
+
+    @property
+    def agent(self) -> str:
+        return self.start.agent_name if self.start else self.claim.agent_name if self.claim else ""
+
+    @property
+    def holder(self) -> str | None:
+        current = self.claim and self.order and self.claim.order == self.order.seq
+        return self.claim.holder if self.claim and current and not self.awaits and not self.result else None
+
+    def copy(self) -> "RunState":
+        twin = copy(self)
+        twin.history, twin.failures = [*self.history], [*self.failures]
+        twin.replies, twin.calls, twin.steps = {**self.replies}, {**self.calls}, {**self.steps}
+        return twin
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """Text that the user has been shown."""
+
+    seq: int
+    run_id: str
+    text: str
+
+
+@dataclass(slots=True)
+class Turn:
+    id: str
+    position: int
+    """Where in the stream it was first ordered."""
+    runs: dict[str, RunState]
+    start: TurnStart | None = None
+    messages: list[UserMessage] = field(default_factory=list)
+    input_index: int = 0
+    """Where its messages begin in the history."""
+    shown: list[Shown] = field(default_factory=list)
+    recorded_seq: int = 0
+    """Text shown up to here is in the history, as part of a model's reply."""
+    cost_by_agent: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def own_run(self) -> RunState:
+        return self.runs[self.id]
+
+    @property
+    def cost_usd(self) -> float:
+        return round(sum(self.cost_by_agent.values()), 9)
+
+    @property
+    def reserved_usd(self) -> float:
+        return sum(run.open_call.reserved_usd for run in self.runs.values() if run.open_call)
+
+    def text_of(self, run_id: str, after: int = 0) -> list[Shown]:
+        return [shown for shown in self.shown if shown.run_id == run_id and shown.seq > after]
+
+    def copy(self) -> "Turn":
+        twin = copy(self)
+        twin.runs = {key: run.copy() for key, run in self.runs.items()}
+        twin.shown, twin.cost_by_agent = [*self.shown], {**self.cost_by_agent}
+        return twin
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    request: ApprovalRequested
+    decision: ApprovalDecided | None = None
+    detached: bool = False
+    """Its turn ended without it, so its outcome will arrive as input."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    request: HandoverRequested
+    taken_by: str | None = None
+
+
+@dataclass(slots=True)
+class State:
+    seq: int = 0
+    position: int = 0
+    """The stream's sequence number of the last commit."""
+    user_id: str = ""
+    team: str = ""
+    turn: Turn | None = None
+    turns: int = 0
+    history: list[Entry] = field(default_factory=list)
+    inbox: list[UserMessage | HumanMessage | ActionComplete] = field(default_factory=list)
+    """What the next turn will take up."""
+    message_seqs: dict[str, int] = field(default_factory=dict)
+    language_sample: str = ""
+    """The start of the latest message that is long enough to tell its language."""
+    device: Json | None = None
+    report: Json = field(default_factory=dict)
+    """The last `state_update`."""
+    approvals: dict[str, Approval] = field(default_factory=dict)
+    unknown_calls: frozenset[str] = frozenset()
+    handover: Handover | None = None
+    payments: frozenset[str] = frozenset()
+    """The ids of those recorded."""
+    notice_accepted: bool = False
+    erased: bool = False
+
+    def run(self, run_id: str | None) -> RunState | None:
+        """A run of the present turn."""
+        return self.turn.runs.get(run_id) if self.turn and run_id else None
+
+    def history_of(self, run: RunState) -> list[Entry]:
+        return run.history if run.start else self.history
+
+    def copy(self) -> "State":
+        """One that can be folded further without changing this one. Events and entries never change, so are shared."""
+        twin = copy(self)
+        twin.turn = self.turn.copy() if self.turn else None
+        twin.history, twin.inbox = [*self.history], [*self.inbox]
+        twin.message_seqs, twin.approvals = {**self.message_seqs}, {**self.approvals}
+        return twin

@@ -1,0 +1,143 @@
+"""The stream that holds every conversation: read it, follow it, and write a commit if nobody else has."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator
+
+import nats.errors
+from nats.aio.msg import Msg
+from nats.js.errors import APIError
+
+from moot_bus import streams
+from moot_bus.bus import Bus
+from moot_bus.errors import Refused, Unavailable
+from moot_bus.table import CONFLICTS
+from moot_contracts import subjects
+from moot_contracts.base import Json
+from moot_log.blobs import Blobs
+from moot_log.commits import Commit, decode
+
+_QUIET_S, _VERY_QUIET_S = 2, 15
+_BACKLOG_BYTES = 256 * 1024
+_NEAR_START = 300
+_STORAGE_FULL = (10047, 10077)
+
+
+class Store:
+    def __init__(self, bus: Bus) -> None:
+        self.bus = bus
+        self.blobs = Blobs(bus)
+
+    async def page(self, conversation_id: str, position: int, limit: int = 500) -> tuple[list[Commit], bool]:
+        """The commits after a position in the stream, and whether more follow."""
+        page, more = await self.bus.reader.page(streams.LOG, subjects.conversation(conversation_id), position, limit)
+        return [await decode(stored.position, stored.data, self.blobs) for stored in page], more
+
+    async def commits(self, conversation_id: str, position: int = 0) -> AsyncIterator[Commit]:
+        async for stored in self.bus.reader.read(streams.LOG, subjects.conversation(conversation_id), position):
+            yield await decode(stored.position, stored.data, self.blobs)
+
+    async def read(self, conversation_id: str, after: int = 0) -> AsyncGenerator[Json]:
+        """The stored events after a `seq`."""
+        async for commit in self.commits(conversation_id, await self.locate(conversation_id, after)):
+            for record in commit.records:
+                if record["seq"] > after:
+                    yield record
+
+    async def last_position(self, conversation_id: str) -> int:
+        return await self.bus.reader.last_position(streams.LOG, subjects.conversation(conversation_id))
+
+    async def locate(self, conversation_id: str, seq: int) -> int:
+        """A position to read from that misses no event after `seq`, and is not far before it."""
+        low, low_seq = 0, 0
+        high = await self.last_position(conversation_id) if seq > _NEAR_START else 0
+        while low < high and seq - low_seq > _NEAR_START:
+            middle = (low + high) // 2
+            page, _ = await self.page(conversation_id, middle, limit=1)
+            if page and page[0].records and page[0].records[-1]["seq"] <= seq:
+                low, low_seq = page[0].position, page[0].records[-1]["seq"]
+            else:
+                high = middle
+        return low
+
+    async def follow(self, conversation_id: str, position: int = 0, seq: int = 0) -> AsyncGenerator[list[Commit]]:
+        """Every commit after a position (whose last event is `seq`), then new ones, each once and in order.
+
+        Live messages are only a short cut. After a gap, a reconnection or a silence, the stream itself is read; a
+        slow reader's backlog is dropped for the same reason. An empty list means that all is quiet.
+        """
+        backlog: deque[tuple[int, bytes]] = deque()
+        wake, behind, held, quiet = asyncio.Event(), True, 0, _QUIET_S
+
+        def fall_behind() -> None:
+            nonlocal behind
+            behind = True
+            wake.set()
+
+        async def hear(message: Msg) -> None:
+            nonlocal held
+            if held > _BACKLOG_BYTES:
+                return fall_behind()
+            held += len(message.data)
+            backlog.append((int((message.headers or {}).get("Nats-Sequence", 0)), message.data))
+            return wake.set()
+
+        subscription = await self.bus.client.subscribe(subjects.live(conversation_id), cb=hear)
+        self.bus.on_reconnect.add(fall_behind)
+        try:
+            while True:
+                wake.clear()
+                fresh: list[Commit] = []
+                try:
+                    if behind:
+                        behind, held = False, 0
+                        backlog.clear()
+                        fresh, more = await self.page(conversation_id, position)
+                        behind = behind or more
+                    elif backlog:
+                        heard_at, data = backlog.popleft()
+                        held -= len(data)
+                        if heard_at <= position:
+                            continue
+                        commit = await decode(heard_at, data, self.blobs)
+                        if not commit.records or commit.records[0]["seq"] != seq + 1:
+                            behind = True
+                            continue
+                        fresh = [commit]
+                    else:
+                        timer = asyncio.get_running_loop().call_later(quiet, fall_behind)
+                        try:
+                            await wake.wait()
+                        finally:
+                            timer.cancel()
+                        continue
+                except Unavailable:
+                    behind = True
+                    await asyncio.sleep(0.25)
+                for commit in fresh:
+                    position, seq = commit.position, commit.records[-1]["seq"] if commit.records else seq
+                quiet = _QUIET_S if fresh else min(quiet * 2, _VERY_QUIET_S)
+                yield fresh
+        finally:
+            self.bus.on_reconnect.discard(fall_behind)
+            with contextlib.suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+    async def write(self, subject: str, data: bytes, expected: int, headers: dict[str, str]) -> int | None:
+        """Store a commit if the conversation's last is at `expected`. Its position, or None if it is not."""
+        headers = headers | {
+            "Nats-Expected-Last-Subject-Sequence": str(expected),
+            "Nats-Expected-Last-Subject-Sequence-Subject": subjects.conversation(subjects.conversation_of(subject)),
+        }
+        if not self.bus.client.is_connected:
+            raise Unavailable("NATS", "the connection is down")
+        try:
+            return (await self.bus.js.publish(subject, data, headers=headers, timeout=2)).seq
+        except nats.errors.Error as error:
+            code = error.err_code if isinstance(error, APIError) else None
+            if code in CONFLICTS:
+                return None
+            if code in _STORAGE_FULL:
+                raise Refused("storage_full", "the log has no room: free some disk space on the NATS server") from error
+            raise Unavailable("NATS", str(error)) from error
