@@ -1,0 +1,117 @@
+"""A service's tables: projections of NATS, each saved together with how far it has read."""
+
+import contextlib
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from sqlalchemy import BigInteger, Column, MetaData, String, Table, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from moot_bus.errors import MootError, Unavailable
+from moot_sql.engine import create_engine
+from moot_sql.migration import migrate
+
+
+class Position(NamedTuple):
+    sequence: int = 0
+    mark: str = ""
+    """Tells this stream from one that was wiped and has reached the same sequence: a time, or a hash."""
+
+
+class Overtaken(Exception):
+    """Another replica moved the position first. Read it again."""
+
+
+class Database:
+    def __init__(self, engine: AsyncEngine, service: str) -> None:
+        self.engine = engine
+        self.positions = Table(
+            f"{service}_positions",
+            MetaData(),
+            Column("name", String, primary_key=True),
+            Column("sequence", BigInteger, nullable=False),
+            Column("mark", String, nullable=False),
+        )
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def open(cls, url: str, service: str, migrations: Path) -> AsyncIterator[Self]:
+        """Connect and migrate. Replicas may do so at once, and services may share a database."""
+        try:
+            with _reported():
+                engine = create_engine(url)
+        except (ArgumentError, ValueError) as error:
+            raise MootError(
+                "the database URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE"
+            ) from error
+        try:
+            database = cls(engine, service)
+            with _reported():
+                await migrate(engine, service, migrations, database.positions)
+            yield database
+        finally:
+            await engine.dispose()
+
+    @contextlib.asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        """Raises Unavailable when the database fails."""
+        with _reported():
+            async with self.engine.begin() as connection:
+                yield connection
+
+    async def position(self, name: str) -> Position:
+        columns = self.positions.c
+        async with self.transaction() as connection:
+            row = (await connection.execute(select(columns.sequence, columns.mark).where(columns.name == name))).first()
+        return Position(*row) if row else Position()
+
+    @contextlib.asynccontextmanager
+    async def advance(self, name: str, old: Position, new: Position) -> AsyncIterator[AsyncConnection]:
+        """A transaction for the rows that take a projection from one position to another. Raises Overtaken."""
+        columns = self.positions.c
+        unmoved = (columns.name == name) & (columns.sequence == old.sequence) & (columns.mark == old.mark)
+        async with self.transaction() as connection:
+            if old == Position():
+                await connection.execute(
+                    self.insert(self.positions).values(name=name, **old._asdict()).on_conflict_do_nothing()
+                )
+            if not (await connection.execute(self.positions.update().where(unmoved).values(new._asdict()))).rowcount:
+                raise Overtaken(name)
+            yield connection
+
+    async def clear(self, *tables: Table) -> None:
+        """Empty these tables and forget every position, so that the projections start again."""
+        async with self.transaction() as connection:
+            if self.engine.dialect.name == "postgresql":
+                # Otherwise a replica's open transaction could add rows that outlive their position.
+                await connection.exec_driver_sql(f'LOCK TABLE "{self.positions.name}" IN EXCLUSIVE MODE')
+            for table in (self.positions, *tables):
+                await connection.execute(table.delete())
+        await self.scrub()
+
+    async def scrub(self) -> None:
+        """Take deleted rows out of SQLite's write-ahead log. PostgreSQL reuses their space when it vacuums."""
+        if self.engine.dialect.name == "sqlite":
+            async with self.transaction() as connection:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
+        """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+        return sqlite.insert(table) if self.engine.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+@contextlib.contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # While connecting, asyncpg's own errors come through unwrapped.
+        from_driver = type(error).__module__.startswith("asyncpg")
+        if not (from_driver or isinstance(error, DBAPIError | OSError | sqlite3.Error)):
+            raise
+        cause = (str(getattr(error, "orig", error)) or type(error).__name__).splitlines()[0]
+        raise Unavailable("the database", f"{cause}; check MOOT_DATABASE_URL, or the data folder") from error

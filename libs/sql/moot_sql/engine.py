@@ -1,0 +1,58 @@
+"""An async engine for SQLite or PostgreSQL, set up for several processes and for personal data."""
+
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import event, make_url
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+_BUSY_S = 10
+
+
+def create_engine(url: str) -> AsyncEngine:
+    """Parameters are left out of errors, which end up in logs."""
+    address = make_url(url)
+    if address.get_backend_name() != "sqlite":
+        # Hosted databases hand out URLs with libpq's name for this option.
+        query = {"ssl" if name == "sslmode" else name: value for name, value in address.query.items()}
+        return create_async_engine(
+            address.set(query=query), hide_parameters=True, pool_pre_ping=True, connect_args={"timeout": _BUSY_S}
+        )
+    if address.database in (None, "", ":memory:"):
+        raise ValueError("an SQLite URL must name a file")
+    _prepare_file(Path(str(address.database)))
+    # IMMEDIATE: a transaction that takes the write lock late fails at once instead of waiting for it.
+    engine = create_async_engine(
+        address, hide_parameters=True, connect_args={"timeout": _BUSY_S, "isolation_level": "IMMEDIATE"}
+    )
+    event.listen(engine.sync_engine, "connect", _configure)
+    return engine
+
+
+def _prepare_file(path: Path) -> None:
+    # SQLite gives its journal files the permissions of this one.
+    if not path.exists():
+        path.touch(mode=0o600)
+    deadline = time.monotonic() + _BUSY_S
+    while True:
+        connection = sqlite3.connect(path, timeout=_BUSY_S)
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # When two processes switch a new file at once, one is refused without the usual wait.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+        finally:
+            connection.close()
+
+
+def _configure(connection: Any, _record: Any) -> None:
+    cursor = connection.cursor()
+    # NORMAL may lose the last transactions with the power, but whole: a projection reads them again.
+    for pragma in ("secure_delete = ON", "synchronous = NORMAL", "foreign_keys = ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
