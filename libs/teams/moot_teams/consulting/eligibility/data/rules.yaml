@@ -1,0 +1,654 @@
+# The rules that assessments are computed from. Money is in Hong Kong dollars.
+#
+# Each rule has:
+#   id, source, date   what a reason cites. The date is when the rule took effect or, where that is not
+#                      published, when it was last seen in force.
+#   limit              the threshold, which is itself included.
+#   near               how far short of the limit still counts as a near miss. Our choice, not the government's.
+#   en, zh-Hans        the wording. {limit:hkd} and {limit:months} insert the rule's own figures.
+#   zh-Hant            optional; converted from zh-Hans when left out.
+
+# The day on which the government's pages were read. Every report shows it.
+as_of: 2026-01-20
+# After this day reports warn that the rules may be out of date. The university list changes at the turn of the year.
+review_after: 2026-12-31
+
+sources:
+  immd_ttps:
+    url: https://www.immd.gov.hk/eng/services/visas/TTPS.html
+    evidence: official
+    en: "Immigration Department: Top Talent Pass Scheme"
+    zh-Hans: 入境事务处：高端人才通行证计划
+  immd_qmas:
+    url: https://www.immd.gov.hk/eng/services/visas/quality_migrant_admission_scheme.html
+    evidence: official
+    en: "Immigration Department: Quality Migrant Admission Scheme"
+    zh-Hans: 入境事务处：优秀人才入境计划
+  immd_qmas_tool:
+    url: https://immd.gov.hk/hks/services/visas/quality-migrant-admission/self-assessment-tool.html
+    evidence: official
+    en: "Immigration Department: QMAS self-assessment"
+    zh-Hans: 入境事务处：优才计划自我评估
+  immd_gep:
+    url: https://www.immd.gov.hk/eng/services/visas/GEP.html
+    evidence: official
+    en: "Immigration Department: General Employment Policy"
+    zh-Hans: 入境事务处：一般就业政策
+  immd_asmtp:
+    url: https://www.immd.gov.hk/eng/services/visas/ASMTP.html
+    evidence: official
+    en: "Immigration Department: Admission Scheme for Mainland Talents and Professionals"
+    zh-Hans: 入境事务处：输入内地人才计划
+  immd_measures:
+    url: https://immd.gov.hk/eng/faq/enhancement-measures-on-admission-schemes.html
+    evidence: official
+    en: "Immigration Department: changes to the admission schemes"
+    zh-Hans: 入境事务处：入境计划优化措施
+  immd_trades:
+    url: https://www.immd.gov.hk/eng/services/visas/TPStream.html
+    evidence: official
+    en: "Immigration Department: Technical Professionals Stream"
+    zh-Hans: 入境事务处：技术专才类别
+  immd_entrepreneur:
+    url: https://www.immd.gov.hk/eng/services/visas/investment.html
+    evidence: official
+    en: "Immigration Department: investment as entrepreneurs"
+    zh-Hans: 入境事务处：企业家来港投资
+  immd_iang:
+    url: https://www.immd.gov.hk/eng/services/visas/IANG.html
+    evidence: official
+    en: "Immigration Department: IANG"
+    zh-Hans: 入境事务处：非本地毕业生留港/回港就业安排
+  immd_techtas:
+    url: https://www.immd.gov.hk/eng/services/visas/TECHTAS.html
+    evidence: official
+    en: "Immigration Department: TechTAS"
+    zh-Hans: 入境事务处：科技人才入境计划
+  immd_cies:
+    url: https://www.immd.gov.hk/eng/services/visas/newcies.html
+    evidence: official
+    en: "Immigration Department: New CIES"
+    zh-Hans: 入境事务处：新资本投资者入境计划
+  investhk_cies:
+    url: https://newcies.gov.hk/en/application-procedures/application-to-investhk/investment-requirement
+    evidence: official
+    en: "InvestHK: New CIES investment requirement"
+    zh-Hans: 投资推广署：新资本投资者入境计划投资规定
+  immd_dependants:
+    url: https://www.immd.gov.hk/eng/services/visas/residence_as_dependant.html
+    evidence: official
+    en: "Immigration Department: dependants"
+    zh-Hans: 入境事务处：受养人
+  immd_fees:
+    url: https://www.immd.gov.hk/eng/specifiedschemes.html
+    evidence: official
+    en: "Immigration Department: fees of the specified schemes"
+    zh-Hans: 入境事务处：指明计划的收费
+  news_list:
+    url: https://www.chinadailyasia.com/hk/article/626172
+    evidence: secondary
+    en: "China Daily: the 2026 university list"
+    zh-Hans: 中国日报：2026年大学名单
+  news_qmas:
+    url: https://news.rthk.hk/rthk/en/component/k2/1777188-20241101.htm
+    evidence: secondary
+    en: "RTHK: the QMAS reform"
+    zh-Hans: 香港电台：优才计划改革
+  news_talent_list:
+    url: https://www.businesstoday.in/nri/visa/story/immigration-boost-hong-kong-opens-doors-to-foreign-talent-adds-9-professions-to-fast-track-talent-admission-467316-2025-03-09
+    evidence: secondary
+    en: "Business Today: the Talent List"
+    zh-Hans: Business Today：人才清单
+  agency_criteria:
+    url: https://asym.immiknow.com/zgxgyj/24110126707.html
+    evidence: secondary
+    en: An agency's copy of the 12 QMAS criteria
+    zh-Hans: 中介机构转载的优才12项准则
+  agency_achievement:
+    url: http://emiform.com/xinwendongtai/883296.html
+    evidence: secondary
+    en: An agency's account of the achievement test
+    zh-Hans: 中介机构对成就计分制的介绍
+  adviser_property:
+    url: https://www.savoryandpartners.com/news/hong-kong-cies-visa-property-rules-2025
+    evidence: secondary
+    en: "Savory & Partners: New CIES property rules"
+    zh-Hans: Savory & Partners：新资本投资者入境计划的房地产规定
+  guide:
+    evidence: secondary
+    en: "HKLife.ai: talent application FAQ"
+    zh-Hans: HKLife.ai：人才申请常见问题
+  policy_address:
+    url: https://github.com/Cobro-GH/IO-All-in-one/blob/60e32f625eae2bec89d215dfc1019b8fb73da885/data/news.json
+    evidence: secondary
+    en: Extracts of the 2026 Policy Address
+    zh-Hans: "2026年施政报告摘录"
+
+general:
+  nationality:
+    id: GEN-2
+    source: immd_ttps
+    date: 2026-01-20
+    countries: [AF, CU, KP]
+    en: Not a citizen of Afghanistan, Cuba or North Korea.
+    zh-Hans: 不是阿富汗、古巴或朝鲜国民。
+  crime:
+    id: GEN-3
+    source: immd_ttps
+    date: 2026-01-20
+    en: No record of serious crime.
+    zh-Hans: 没有严重犯罪记录。
+  background:
+    id: GEN-3
+    source: immd_ttps
+    date: 2026-01-20
+    en: Every scheme looks at a person's record and at whether they might become a public burden. Even where it is not a listed bar, have a professional review the matter you mentioned, and declare it truthfully.
+    zh-Hans: 各项计划都会审查申请人的背景，以及是否可能成为公共负担。你提到的情况即使不属明文限制，也应请专业人士评估，并如实申报。
+  dependants:
+    id: DEP-1
+    source: immd_dependants
+    date: 2026-01-20
+    en: A spouse or legally registered partner, and unmarried children under 18, may apply as dependants. Parents and unregistered partners may not, nor may citizens of Afghanistan or North Korea or some former Mainland residents of Macao.
+    zh-Hans: 配偶或合法登记的伴侣，以及18岁以下未婚子女，可申请为受养人。父母和未登记的伴侣不可以；阿富汗、朝鲜国民及部分由内地移居澳门的人士也不可以。
+  mainland_papers:
+    id: GEN-5
+    source: immd_ttps
+    date: 2026-01-20
+    en: Mainland residents also need a letter of consent from their work unit or the relevant authority and, after approval, an exit-entry permit with the matching endorsement.
+    zh-Hans: 内地居民另需工作单位或有关部门的同意书；获批后还须办理往来港澳通行证及相应签注。
+  fees:
+    id: FEE-1, FEE-2
+    source: immd_fees
+    date: 2025-02-26
+    application: 600
+    issuance: 1300
+    short_issuance: 600
+    short_days: 180
+    en: Each person pays {application:hkd} on applying, which is not refunded, and {issuance:hkd} on approval ({short_issuance:hkd} for a stay of {short_days} days or less).
+    zh-Hans: 每人申请时缴付{application:hkd}（不退还），获批后再缴{issuance:hkd}（逗留期不超过{short_days}天则为{short_issuance:hkd}）。
+
+ttps:
+  first_time:
+    id: TTPS-13
+    source: immd_ttps
+    date: 2026-01-20
+    en: No earlier first stay under this scheme.
+    zh-Hans: 以前未获批过高才通的首次逗留。
+  income:
+    id: TTPS-2
+    source: immd_ttps
+    date: 2026-01-20
+    limit: 2_500_000
+    near: 500_000
+    en: Income of at least {limit:hkd} in the year before applying.
+    zh-Hans: 申请前一年的收入达到{limit:hkd}。
+  what_counts:
+    id: TTPS-3
+    source: immd_ttps
+    date: 2026-01-20
+    en: Taxable pay, allowances, stock options and the profits of your own company count as income (the shares should generally have been yours for the whole tax year). Returns on personal investments do not.
+    zh-Hans: 应课税的薪金、津贴、股票期权及自有公司的利润可计入收入（一般须在整个课税年度持股）；个人投资收益不计。
+  university:
+    id: TTPS-4, TTPS-10
+    source: immd_ttps
+    date: 2026-01-20
+    en: A bachelor's degree from a university on the eligible list.
+    zh-Hans: 持有合资格大学名单内院校的学士学位。
+  removed_university:
+    id: TTPS-11
+    source: news_list
+    date: 2026-01-01
+    en: A bachelor's degree from a university that is still on the eligible list; this one has been removed.
+    zh-Hans: 学士学位须来自仍在合资格名单内的大学；该校已被移出名单。
+  accepted_awards:
+    id: TTPS-8
+    source: immd_ttps
+    date: 2026-01-20
+    en: The degree must be verified. Honorary degrees and awards of continuing-education, branch or affiliated schools are not accepted.
+    zh-Hans: 学位须经核证。荣誉学位，以及继续教育学院、分校或附属院校颁发的学位不获接纳。
+  bachelor_only:
+    id: TTPS-9
+    source: guide
+    date: 2026-07-16
+    en: A master's or doctorate from a listed university cannot take the place of the bachelor's.
+    zh-Hans: 名单内大学的硕士或博士学位不能代替学士学位。
+  experience:
+    id: TTPS-4, TTPS-7
+    source: immd_ttps
+    date: 2026-01-20
+    limit: &ttps_months 36
+    near: 12
+    en: At least {limit:months} of full-time or self-employed work after graduating, within the past five years.
+    zh-Hans: 过去五年内，毕业后的全职或自雇工作满{limit:months}。
+  little_experience:
+    id: TTPS-5
+    source: immd_ttps
+    date: 2026-01-20
+    limit: *ttps_months
+    en: Less than {limit:months} of work (with more, Category B applies).
+    zh-Hans: 工作经验少于{limit:months}（达到则属B类）。
+  recent:
+    id: TTPS-5
+    source: immd_ttps
+    date: 2026-01-20
+    limit: 5
+    en: The bachelor's was awarded within the past {limit} years.
+    zh-Hans: 学士学位在过去{limit}年内取得。
+  edge_year:
+    id: TTPS-5
+    source: immd_ttps
+    date: 2026-01-20
+    en: Your graduation year is on the very edge of the period allowed, and the published rule does not say whether it counts. Ask the Immigration Department.
+    zh-Hans: 你的毕业年份正好处于年限边界，公开规则没有说明是否计算在内，请向入境事务处确认。
+  not_local:
+    id: TTPS-6
+    source: immd_ttps
+    date: 2026-01-20
+    en: The bachelor's was not taken full-time in Hong Kong as a non-local student (those graduates use IANG).
+    zh-Hans: 学士学位不是以非本地学生身份在香港全日制修读（这类毕业生应申请IANG）。
+  quota:
+    id: TTPS-5
+    source: immd_ttps
+    date: 2026-01-20
+    en: Category C has a yearly quota, filled in order of application. This assessment assumes that places remain.
+    zh-Hans: C类设有年度配额，先到先得。本评估假设仍有名额。
+  stay_a:
+    id: TTPS-13, TTPS-16
+    source: immd_ttps
+    date: 2026-01-20
+    en: The first stay is normally 36 months. A complete application usually takes four weeks.
+    zh-Hans: 首次逗留一般为36个月；材料齐全后通常四周办结。
+  stay_b_c:
+    id: TTPS-13, TTPS-16
+    source: immd_ttps
+    date: 2026-01-20
+    en: The first stay is normally 24 months. A complete application usually takes four weeks.
+    zh-Hans: 首次逗留一般为24个月；材料齐全后通常四周办结。
+
+qmas:
+  adult:
+    id: QMAS-2
+    source: immd_qmas
+    date: 2026-01-20
+    limit: 18
+    en: Aged {limit} or over.
+    zh-Hans: 年满{limit}岁。
+  means:
+    id: QMAS-2
+    source: immd_qmas
+    date: 2026-01-20
+    en: Able to support and house the family without public assistance.
+    zh-Hans: 能独力负担本人及家人的生活和住宿，无需公共援助。
+  clean_record:
+    id: QMAS-2
+    source: immd_qmas
+    date: 2026-01-20
+    en: No criminal record and no adverse immigration record anywhere.
+    zh-Hans: 在任何地方都没有刑事犯罪记录或不良入境记录。
+  education:
+    id: QMAS-2
+    source: immd_qmas
+    date: 2026-01-20
+    en: A recognised degree. Documented technical or professional merit is considered in its place only case by case.
+    zh-Hans: 持有认可的学位；以有证明的技术或专业成就代替，只能个案考虑。
+  pass_line:
+    id: QMAS-3
+    source: news_qmas
+    date: 2024-11-01
+    limit: 6
+    near: 1
+    en: At least {limit} of the 12 criteria.
+    zh-Hans: "12项评核准则中至少符合{limit}项。"
+  age:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    limit: 50
+    en: Aged {limit} or under.
+    zh-Hans: 年龄不超过{limit}岁。
+  postgraduate:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    en: A master's or doctorate from an eligible university.
+    zh-Hans: 持有合资格大学的硕士或博士学位。
+  stem:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    en: That master's or doctorate is in a STEM subject.
+    zh-Hans: 该硕士或博士学位属STEM学科。
+  languages:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    limit: 2
+    en: Writes and speaks {limit} languages well.
+    zh-Hans: 能良好书写和使用{limit}种语言。
+  english:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    en: Writes and speaks English well.
+    zh-Hans: 英语书写和口语良好。
+  experience:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    limit: 60
+    near: 12
+    en: At least {limit:months} of graduate- or specialist-level work.
+    zh-Hans: 学位程度或专家水平的工作满{limit:months}。
+  major_company:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    limit: 36
+    near: 12
+    en: At least {limit:months} of such work at multinationals or well-known firms.
+    zh-Hans: 在跨国公司或知名企业工作满{limit:months}。
+  target_sector:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    limit: 36
+    near: 12
+    en: At least {limit:months} of such work in innovation and technology, finance or international trade.
+    zh-Hans: 在创新科技、金融或国际贸易领域工作满{limit:months}。
+  international:
+    id: QMAS-4
+    source: immd_qmas_tool
+    date: 2024-11-01
+    limit: 24
+    near: 12
+    en: At least {limit:months} of international work experience.
+    zh-Hans: 国际工作经验满{limit:months}。
+  income:
+    id: QMAS-5
+    source: agency_criteria
+    date: 2024-11-01
+    limit: 1_000_000
+    near: 200_000
+    en: Income of at least {limit:hkd} in the year before applying.
+    zh-Hans: 申请前一年的收入达到{limit:hkd}。
+  business_profit:
+    id: QMAS-5
+    source: agency_criteria
+    date: 2024-11-01
+    limit: 5_000_000
+    near: 1_000_000
+    en: Owns a business that made at least {limit:hkd} of profit in the year before applying.
+    zh-Hans: 拥有的企业在申请前一年盈利达到{limit:hkd}。
+  listed_company:
+    id: QMAS-5
+    source: agency_criteria
+    date: 2024-11-01
+    en: Owns a listed company.
+    zh-Hans: 拥有一家上市公司。
+  ownership:
+    id: QMAS-6
+    source: guide
+    date: 2026-07-16
+    en: One source says that owning means at least 50% of a private company, or normally at least 10% of a listed one with real influence. Confirm this before relying on it.
+    zh-Hans: 据单一来源，“拥有”指持有私人公司至少50%权益，或一般持有上市公司至少10%权益并有实际影响力；依赖此项前请先核实。
+  talent_list:
+    id: LIST-2
+    source: news_talent_list
+    date: 2024-11-01
+    en: A Talent List profession is viewed favourably, but adds nothing to the count.
+    zh-Hans: 属于人才清单的职业会获较有利的考虑，但不计入准则项数。
+  selection:
+    id: QMAS-8
+    source: immd_qmas
+    date: 2026-01-20
+    en: Reaching the pass line lets you apply. Applicants then compete in a selection, where meeting more criteria helps.
+    zh-Hans: 达到门槛只代表可以申请，之后还须经过甄选；符合的准则越多越有利。
+  stay:
+    id: QMAS-11
+    source: immd_qmas
+    date: 2026-01-20
+    en: The first stay is normally 36 months. No processing time is promised.
+    zh-Hans: 首次逗留一般为36个月；审批时间没有承诺。
+  achievement:
+    id: QMAS-10
+    source: agency_achievement
+    date: 2026-01-20
+    en: If you have a top award or have made a recognised major contribution to your field, the QMAS Achievement-based Points Test may apply. That is a matter of judgement for a consultant.
+    zh-Hans: 如曾获顶级奖项，或对所属领域有公认的重大贡献，可考虑优才成就计分制；这需要由顾问判断。
+
+employment:
+  gep_scope:
+    id: EMP-1, EMP-2
+    source: immd_gep
+    date: 2026-01-20
+    limit: 12
+    near: 6
+    en: A foreign national or a resident of Macao or Taiwan; or a PRC passport holder who has permanent residence overseas, or has just lived overseas for {limit:months} and applies from there.
+    zh-Hans: 属外国国民或澳门、台湾居民；持中国护照者须有海外永久居留权，或紧接申请前在海外居住满{limit:months}并从海外递交申请。
+  asmtp_scope:
+    id: EMP-1
+    source: immd_asmtp
+    date: 2026-01-20
+    en: A Chinese resident of the Mainland.
+    zh-Hans: 属内地的中国居民。
+  education:
+    id: EMP-3
+    source: immd_gep
+    date: 2026-01-20
+    en: A relevant degree. Documented skill or experience is considered in its place only case by case.
+    zh-Hans: 持有相关学位；以有证明的技能或经验代替，只能个案考虑。
+  offer:
+    id: EMP-3
+    source: immd_gep
+    date: 2026-01-20
+    en: A confirmed offer for a real vacancy in Hong Kong.
+    zh-Hans: 已获香港雇主就真实空缺确定聘用。
+  fit:
+    id: EMP-3
+    source: immd_gep
+    date: 2026-01-20
+    en: The job fits your studies or experience.
+    zh-Hans: 职位与学历或工作经验相关。
+  pay:
+    id: EMP-3
+    source: immd_gep
+    date: 2026-01-20
+    en: The pay is broadly at the market level.
+    zh-Hans: 薪酬大致达到市场水平。
+  shortage:
+    id: EMP-3, EMP-4
+    source: immd_measures
+    date: 2022-12-28
+    limit: 2_000_000
+    near: 200_000
+    en: The post is hard to fill locally, or is on the Talent List, or pays at least {limit:hkd} a year.
+    zh-Hans: 职位难以在本地招聘，或属于人才清单，或年薪达到{limit:hkd}。
+  stay:
+    id: EMP-5, EMP-6, EMP-7
+    source: immd_gep
+    date: 2026-01-20
+    en: The first stay is 36 months, or the contract's length if shorter, and changing employer needs approval. A complete application usually takes four weeks.
+    zh-Hans: 首次逗留为36个月或合约期（以较短者为准），转换雇主须先获批准；材料齐全后通常四周办结。
+  between_routes:
+    id: EMP-1, EMP-2
+    source: immd_asmtp
+    date: 2026-01-20
+    en: You live overseas but do not meet the General Employment Policy's residence test. Ask a consultant whether you still count as a Mainland resident, which would open the Mainland talent route.
+    zh-Hans: 你身在海外，但未符合一般就业政策的居住条件。请顾问确认你是否仍属内地居民；如是，可考虑输入内地人才计划。
+  skilled_trades:
+    id: EMP-9
+    source: immd_trades
+    date: 2025-06-30
+    youngest: 18
+    oldest: 40
+    opens: 2025-06-30
+    closes: 2028-06-29
+    en: Until {closes}, the Technical Professionals Stream takes workers aged {youngest} to {oldest} with no degree, who are qualified in a listed skilled trade and have an offer in it. It has a quota; ask a consultant whether your trade is listed.
+    zh-Hans: 截至{closes}，技术专才类别接受{youngest}至{oldest}岁、没有学位但具备指定技术工种资格并已获聘的人士。该类别设有配额，请顾问确认你的工种是否在列。
+  entrepreneur:
+    id: EMP-10
+    source: immd_entrepreneur
+    date: 2026-01-20
+    en: To start or join a business in Hong Kong there is also the entrepreneur route, which is judged on the business plan.
+    zh-Hans: 如打算在香港创办或参与业务，还可考虑企业家来港投资途径；该途径按商业计划逐案审核。
+
+iang:
+  programme:
+    id: IANG-1, IANG-2
+    source: immd_iang
+    date: 2026-01-20
+    en: A bachelor's or higher from a full-time accredited programme, taken in Hong Kong as a non-local student or at a joint Mainland-Hong Kong campus in the Greater Bay Area.
+    zh-Hans: 以非本地学生身份在香港，或在大湾区内地与香港合办的大学，完成全日制认可课程并取得学士或以上学位。
+  restricted:
+    id: IANG-5
+    source: immd_iang
+    date: 2026-01-20
+    countries: [LA, NP, VN]
+    en: For citizens of Laos, Nepal and Vietnam, the programme is at a Greater Bay Area campus or a UGC-funded university, and is not self-financed.
+    zh-Hans: 老挝、尼泊尔和越南国民须修读大湾区校园或教资会资助大学的课程，自资课程不适用。
+  window:
+    id: IANG-3, IANG-4
+    source: immd_iang
+    date: 2026-01-20
+    limit: 6
+    en: Applying within {limit:months} of the date on the graduation certificate, or else with a graduate-level job offer at market pay.
+    zh-Hans: 在毕业证书日期起{limit:months}内申请；超过则须已获聘学位程度的职位，且薪酬达到市场水平。
+  late_offer:
+    id: IANG-4
+    source: immd_iang
+    date: 2026-01-20
+    en: A Hong Kong job offer, since the period for recent graduates has passed.
+    zh-Hans: 应届毕业生的申请期已过，须先获香港雇主聘用。
+  late_job:
+    id: IANG-4
+    source: immd_iang
+    date: 2026-01-20
+    en: The job is at graduate level and pays the market rate.
+    zh-Hans: 职位属学位程度，且薪酬达到市场水平。
+  not_graduated:
+    id: IANG-3
+    source: immd_iang
+    date: 2026-01-20
+    en: Your graduation date is after the day of applying. The degree must have been earned first, though a letter from the institution can stand in for the certificate.
+    zh-Hans: 你的毕业日期晚于申请日期。须先取得学位；证书未发出时可用院校证明信代替。
+  pilot:
+    id: IANG-8
+    source: policy_address
+    date: 2026-11-09
+    en: The arrangement for Greater Bay Area campuses is a pilot. An extension has been announced, but its end date is unconfirmed.
+    zh-Hans: 大湾区校园的安排属试行性质；已公布延长，但截止日期未经确认。
+  stay:
+    id: IANG-6, IANG-7
+    source: immd_iang
+    date: 2026-01-20
+    en: The first stay is 24 months, with freedom to change jobs. Processing takes about two weeks for recent graduates and four for others.
+    zh-Hans: 首次逗留为24个月，可自由转换工作；应届毕业生约两周办结，其他约四周。
+
+techtas:
+  offer:
+    id: TECH-1, TECH-2
+    source: immd_techtas
+    date: 2026-01-20
+    en: A job offer from a sponsoring Hong Kong employer.
+    zh-Hans: 已获香港雇主聘用并担保。
+  quota:
+    id: TECH-1
+    source: immd_techtas
+    date: 2026-01-20
+    en: The employer holds a valid quota from the Innovation and Technology Commission (you may file while it is pending).
+    zh-Hans: 雇主持有创新科技署发出的有效配额（配额审批期间可先递交签证申请）。
+  job:
+    id: TECH-2
+    source: immd_techtas
+    date: 2026-01-20
+    en: The job is full-time, mainly technology research and development, and paid at the market level or above.
+    zh-Hans: 职位为全职，主要从事科技研发，薪酬不低于市场水平。
+  degree:
+    id: TECH-3, TECH-4
+    source: immd_techtas
+    date: 2026-01-20
+    limit: 12
+    near: 6
+    en: A STEM degree from a university in the top 100 for STEM subjects; with only a bachelor's, also {limit:months} of work in the technology. Documented skill is considered in its place only case by case.
+    zh-Hans: 持有STEM学科排名前100的大学的STEM学位；只有学士学位者另需{limit:months}相关科技工作经验。以有证明的技能代替，只能个案考虑。
+  stay:
+    id: TECH-7
+    source: immd_techtas
+    date: 2026-01-20
+    en: The first stay is 36 months, or the contract's length if shorter. The visa usually takes two weeks.
+    zh-Hans: 首次逗留为36个月或合约期（以较短者为准）；签证通常两周办结。
+
+cies:
+  adult:
+    id: CIES-1
+    source: immd_cies
+    date: 2026-01-20
+    limit: 18
+    en: Aged {limit} or over.
+    zh-Hans: 年满{limit}岁。
+  scope:
+    id: CIES-1
+    source: immd_cies
+    date: 2026-01-20
+    en: A foreign national, a resident of Macao or Taiwan, or a Chinese national or stateless person with permanent residence in a foreign country (if stateless, with a right of return).
+    zh-Hans: 属外国国民、澳门或台湾居民，或已取得外国永久居留权的中国籍或无国籍人士（无国籍者须可返回该国）。
+  net_assets:
+    id: CIES-2
+    source: immd_cies
+    date: 2025-03-01
+    limit: 30_000_000
+    near: 3_000_000
+    en: Net assets of at least {limit:hkd}, counting your own share of family assets.
+    zh-Hans: 净资产达到{limit:hkd}（与家人共有的资产按本人份额计算）。
+  held:
+    id: CIES-2
+    source: immd_cies
+    date: 2025-03-01
+    limit: 6
+    near: 6
+    en: Those assets were held throughout the {limit:months} before applying.
+    zh-Hans: 申请前{limit:months}内一直持有上述净资产。
+  portfolio:
+    id: CIES-3
+    source: investhk_cies
+    date: 2024-03-01
+    limit: 3_000_000
+    near: 1_000_000
+    en: "{limit:hkd} placed in the scheme's investment portfolio."
+    zh-Hans: 向计划的投资组合投入{limit:hkd}。
+  investment:
+    id: CIES-3
+    source: investhk_cies
+    date: 2024-03-01
+    limit: 27_000_000
+    near: 5_000_000
+    en: At least {limit:hkd} that counts, in permitted financial assets and property.
+    zh-Hans: 获许金融资产及房地产的可计算投资额达到{limit:hkd}。
+  real_estate:
+    id: CIES-5, CIES-6
+    source: adviser_property
+    date: 2025-09-17
+    home_minimum: 30_000_000
+    home_cap: 10_000_000
+    other_cap: 15_000_000
+    total_cap: 15_000_000
+    en: A home counts only if that one property costs {home_minimum:hkd} or more, and then for at most {home_cap:hkd}. Other property counts for at most {other_cap:hkd}. All property together is reported to count for at most {total_cap:hkd}.
+    zh-Hans: 住宅须单一物业成交价达到{home_minimum:hkd}才可计算，且最多计{home_cap:hkd}；非住宅最多计{other_cap:hkd}；据报房地产合计最多计{total_cap:hkd}。
+  standing:
+    id: CIES-11
+    source: immd_cies
+    date: 2026-01-20
+    en: No adverse immigration record, and able to support the family without the scheme's returns, Hong Kong earnings or public assistance.
+    zh-Hans: 没有不良入境记录，且无需依靠计划投资的收益、在港收入或公共援助也能供养家人。
+  stay:
+    id: CIES-10
+    source: immd_cies
+    date: 2026-01-20
+    en: The first stay is up to 24 months, and the investment must be maintained throughout.
+    zh-Hans: 首次逗留最长24个月，其间须一直维持投资。
+  visitor_fee:
+    id: FEE-3
+    source: immd_fees
+    date: 2025-02-26
+    en: The visitor visa for making the investment is not included in the fees shown.
+    zh-Hans: 来港进行投资的访客签证不包括在所列费用内。

@@ -1,0 +1,90 @@
+"""From a profile to an assessment."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import get_args
+
+from .assessment import Assessment, Criterion, NearMiss, Reason, Result, Statement, Verdict
+from .case import Case
+from .checks import Finding
+from .doubts import doubts
+from .fees import family_fees
+from .logic import every
+from .profile import Profile
+from .questions import best_questions
+from .referrals import referrals
+from .rulebook import Rulebook, load_rulebook
+from .schemes import examine
+from .text import Language
+
+_VERDICTS: dict[bool | None, Verdict] = {True: "eligible", False: "not_eligible", None: "needs_info"}
+
+
+def assess(profile: Profile, *, today: date, language: Language = "en", rulebook: Rulebook | None = None) -> Assessment:
+    """Test the profile against every scheme, on its `application_date` or else `today`."""
+    if language not in get_args(Language):
+        raise ValueError(f"language must be one of {', '.join(get_args(Language))}, not {language!r}")
+    book = rulebook or load_rulebook()
+    case = Case(profile, profile.application_date or today, language, book.rules, book.universities, book.wording)
+    findings = examine(case)
+    results = [_result(case, finding) for finding in findings]
+    known = profile.model_dump(mode="json", exclude_none=True)
+    missing = [field for result in results for field in result.missing_fields]
+    return Assessment(
+        results=results,
+        near_misses=[miss for finding in findings if (miss := _near_miss(case, finding))],
+        questions=best_questions(case, results),
+        referrals=referrals(case),
+        fees=family_fees(case),
+        notes=list(_notes(case)),
+        warnings=doubts(case, today),
+        disclaimer=case.say(book.wording.disclaimer, value=book.rules.as_of),
+        rules_date=book.rules.as_of,
+        review_after=book.rules.review_after,
+        application_date=case.day,
+        language=language,
+        profile=known,
+        labels={field: case.say(book.wording.questions[field]) for field in [*known, *missing]},
+    )
+
+
+def _result(case: Case, finding: Finding) -> Result:
+    truth = every([check.truth for check in finding.checks])
+    reasons = [
+        Reason(
+            **dict(case.cite(check.rule, case.join(check.rule.state(case.language), check.stated))),
+            outcome=check.outcome,
+        )
+        for check in finding.checks
+        if check.truth.no or not truth.no
+    ]
+    criteria = [
+        Criterion(number=number, text=check.rule.state(case.language), outcome=check.outcome)
+        for number, check in enumerate(finding.criteria, 1)
+    ]
+    return Result(
+        scheme=finding.scheme,
+        name=case.say(case.wording.schemes[finding.scheme]),
+        verdict=_VERDICTS[truth.value],
+        reasons=reasons,
+        missing_fields=list(truth.missing),
+        criteria_met=[each.number for each in criteria if each.outcome == "met"] if criteria else None,
+        criteria=criteria or None,
+        notes=list(finding.explanations if truth.no else finding.notes),
+    )
+
+
+def _near_miss(case: Case, finding: Finding) -> NearMiss | None:
+    """One requirement stands in the way, narrowly, and nothing else is known to."""
+    failed = [check for check in finding.checks if check.truth.no]
+    if len(failed) != 1 or not failed[0].gap:
+        return None
+    rule, gap = failed[0].rule, failed[0].gap
+    return NearMiss(**dict(case.cite(rule, case.join(rule.state(case.language), gap))), scheme=finding.scheme)
+
+
+def _notes(case: Case) -> Iterator[Statement]:
+    if case.profile.accompanying_spouse or case.profile.accompanying_children:
+        yield case.cite(case.rules.general.dependants)
+    if case.mainland_resident.yes:
+        yield case.cite(case.rules.general.mainland_papers)
