@@ -1,13 +1,17 @@
 """The pytest plugin that gives tests real servers, and keeps them from a real model."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 
 import pytest
 
 from tests.support.model_server import ModelServer
 from tests.support.nats import NatsServer
 from tests.support.postgres import PostgresServer
+from tests.support.stack import Stack
+
+_STACKS = pytest.StashKey[list[tuple[Stack, int]]]()
+"""A test's stacks, each with the length of its logs when the test began."""
 
 
 def _remove_settings() -> None:
@@ -40,6 +44,10 @@ def model() -> Iterator[ModelServer]:
     server = ModelServer().start()
     yield server
     server.stop()
+    _check_model(server)
+
+
+def _check_model(server: ModelServer) -> None:
     assert server.refusals == [], "the model server refused a request"
     assert server.script_errors == [], "the model's script raised:\n" + "\n".join(server.script_errors)
 
@@ -55,3 +63,50 @@ def postgres_server() -> Iterator[PostgresServer]:
 def postgres_url(postgres_server: PostgresServer) -> Iterator[str]:
     with postgres_server.database() as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def shared_stack(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Stack]:
+    model = ModelServer().start()
+    stack = Stack(tmp_path_factory.mktemp("stack"), model)
+    try:
+        yield stack.start()
+    finally:
+        stack.stop()
+        model.stop()
+
+
+@pytest.fixture
+def stack(shared_stack: Stack, request: pytest.FixtureRequest) -> Iterator[Stack]:
+    """The stack that this process's tests share, with every test team. Leave it as you found it."""
+    shared_stack.model.reset()
+    request.node.stash.setdefault(_STACKS, []).append((shared_stack, len(shared_stack.logs())))
+    yield shared_stack
+    shared_stack.stop_extras()
+    _check_model(shared_stack.model)
+
+
+@pytest.fixture
+def new_stack(
+    tmp_path_factory: pytest.TempPathFactory, request: pytest.FixtureRequest
+) -> Iterator[Callable[..., Stack]]:
+    """Makes stacks for this test alone. It takes the arguments of `Stack`, less the folder, and `start`."""
+    made: list[Stack] = []
+
+    def make(model: ModelServer | None = None, *, start: bool = True, **options: object) -> Stack:
+        made.append(stack := Stack(tmp_path_factory.mktemp("stack"), model, **options))
+        request.node.stash.setdefault(_STACKS, []).append((stack, 0))
+        return stack.start() if start else stack
+
+    yield make
+    for stack in made:
+        stack.stop()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.failed:
+        for stack, start in item.stash.get(_STACKS, []):
+            report.sections.append((f"Services' logs ({stack.folder})", stack.logs()[start:][-20_000:]))
+    return report

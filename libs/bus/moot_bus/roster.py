@@ -26,6 +26,9 @@ class Announcer:
             await self._say()
 
         await self._bus.client.subscribe(subjects.ROLL_CALL, cb=answer)
+        await self._say()
+        with contextlib.suppress(nats.errors.Error):
+            await self._bus.client.flush()
         self._bus.spawn(self._repeat())
 
     async def leave(self) -> None:
@@ -34,8 +37,8 @@ class Announcer:
 
     async def _repeat(self) -> None:
         while not self.announcement.leaving:
-            await self._say()
             await asyncio.sleep(_INTERVAL_S)
+            await self._say()
 
     async def _say(self) -> None:
         if self._bus.client.is_connected:
@@ -76,3 +79,11 @@ class Roster:
                 self._heard.pop(worker.worker_id, None)
             else:
                 self._heard[worker.worker_id] = worker, time.monotonic()
+
+
+async def roll_call(bus: Bus, wait_s: float = 0.5) -> Roster:
+    """Who is alive now, for a process that has not been listening."""
+    roster = Roster(bus)
+    await roster.start()
+    await asyncio.sleep(wait_s)
+    return roster

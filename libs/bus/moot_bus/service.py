@@ -34,12 +34,14 @@ class Offer:
 
     teams: dict[str, str] = field(default_factory=dict)
     url: str | None = None
+    releases: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Further releases that it serves, each with its teams."""
 
 
 Service = Callable[[Bus, Options], AbstractAsyncContextManager[Offer]]
 
 
-async def serve(name: str, service: Service, options: Options) -> None:
+async def serve(name: str, service: Service, options: Options, on_ready: Callable[[], object] = lambda: None) -> None:
     """Run a service until SIGINT or SIGTERM."""
     logging.basicConfig(format=f"%(asctime)s {name} %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("moot").setLevel((setting("MOOT_LOG_LEVEL") or "warning").upper())
@@ -47,20 +49,24 @@ async def serve(name: str, service: Service, options: Options) -> None:
     async with Bus.connect(NatsAccess.find(options.data), name) as bus, service(bus, options) as offer:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        announcer = Announcer(
-            bus,
+        announcements = [
             Announcement(
                 worker_id=new_id("worker"),
                 service=name,
-                release=options.release,
+                release=release,
                 pid=os.getpid(),
                 host=socket.gethostname(),
-                teams=offer.teams,
+                teams=teams,
                 url=offer.url,
-            ),
-        )
+            )
+            for release, teams in {**offer.releases, options.release: offer.teams}.items()
+        ]
+        announcers = [Announcer(bus, announcement) for announcement in announcements]
         # What was imported lives for good: spare the collector from walking it again and again.
         gc.freeze()
-        await announcer.start()
+        for announcer in announcers:
+            await announcer.start()
+        on_ready()
         await stop.wait()
-        await announcer.leave()
+        for announcer in announcers:
+            await announcer.leave()

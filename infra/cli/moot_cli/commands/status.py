@@ -1,0 +1,47 @@
+"""`moot status`."""
+
+from typing import Any
+
+import click
+
+from moot_bus.settings import DataFolder, setting
+from moot_cli import console
+from moot_cli.options import connect, data_option, json_option, run
+
+
+@click.command("status")
+@json_option
+@data_option
+def command(as_json: bool, data: DataFolder) -> None:
+    """List the stack's live processes."""
+    status = run(_status(data))
+    if as_json:
+        return console.say_json(status)
+    console.say(f"Gateway: {status['url'] or 'none is running'}")
+    return console.say_table(
+        ("SERVICE", "RELEASE", "PID", "HOST", "TEAMS"),
+        (
+            (each["service"], each["release"], each["pid"], each["host"], ", ".join(each["teams"]))
+            for each in status["processes"]
+        ),
+    )
+
+
+async def _status(data: DataFolder) -> dict[str, Any]:
+    import socket
+
+    from moot_bus.roster import roll_call
+    from moot_contracts.subjects import DEFAULT_RELEASE
+
+    async with connect(data) as bus:
+        workers = (await roll_call(bus)).workers()
+    workers.sort(key=lambda worker: (worker.service, worker.release != DEFAULT_RELEASE, worker.release, worker.pid))
+    processes = [
+        {"service": each.service, "release": each.release, "pid": each.pid, "host": each.host, "teams": [*each.teams]}
+        for each in workers
+    ]
+    local = {} if setting("MOOT_NATS_URL") else data.stack()
+    if pid := local.get("natsPid"):
+        nats = {"service": "nats", "release": DEFAULT_RELEASE, "pid": pid, "host": socket.gethostname(), "teams": []}
+        processes.insert(0, nats)
+    return {"url": local.get("url") or next((each.url for each in workers if each.url), None), "processes": processes}

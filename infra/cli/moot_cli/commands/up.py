@@ -1,0 +1,28 @@
+"""`moot up`."""
+
+from pathlib import Path
+
+import click
+
+from moot_bus.settings import DataFolder, setting
+from moot_cli import console
+from moot_cli.options import data_option, host_option, port_option, teams_option
+
+
+@click.command("up")
+@host_option
+@port_option
+@teams_option
+@click.option("--borrowed", is_flag=True, hidden=True)
+@data_option
+def command(host: str, port: int | None, teams: tuple[Path, ...], borrowed: bool, data: DataFolder) -> None:
+    """Start NATS and every service, until Ctrl-C."""
+    from moot_cli.launcher.stack import Plan, launch
+
+    def greet(url: str) -> None:
+        console.say(f"Moot is ready at {url}")
+        console.say(f"Its data is in {data.path}. Ctrl-C stops it.")
+        if not setting("ANTHROPIC_API_KEY"):
+            console.say("No model is set, so teams give reference answers. To add one, put ANTHROPIC_API_KEY in .env.")
+
+    launch(Plan(data, host, port, teams, borrowed), greet)

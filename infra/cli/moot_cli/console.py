@@ -1,0 +1,55 @@
+"""Output. Whatever a user, a model or a file wrote reaches the terminal as text, never as a command to it."""
+
+import io
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+# Control characters other than tab and newline, and those that reorder a line.
+_COMMANDS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def prepare() -> None:
+    """Write what the console cannot encode as an escape, rather than fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def plain(text: str) -> str:
+    return _COMMANDS.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
+def say(text: str = "", end: str = "\n") -> None:
+    """A result, on standard output."""
+    print(plain(text), end=end, flush=True)
+
+
+def note(text: str = "", end: str = "\n") -> None:
+    """A remark, on standard error."""
+    print(plain(text), end=end, file=sys.stderr, flush=True)
+
+
+def say_json(value: Any) -> None:
+    """One line of JSON, which has the same value on any console."""
+    text = json.dumps(value, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
+    say(_COMMANDS.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    lines = [[one_line(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        say("  ".join(cell + " " * (room - width(cell)) for cell, room in zip(line, widths, strict=True)).rstrip())
+
+
+def width(text: str) -> int:
+    """In terminal cells."""
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

@@ -1,0 +1,74 @@
+"""The nats-server of a local stack."""
+
+import asyncio
+import json
+import random
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder, write_private
+from moot_cli import console
+from moot_cli.launcher.processes import Child, describe_exit
+from moot_cli.nats_program import NatsServerError, find_nats_server
+
+# Below every system's ephemeral range, or an outgoing connection could take the port while NATS restarts.
+_PORTS = range(15000, 32000)
+
+
+class LocalNats(Child):
+    def __init__(self, data: DataFolder, group: int, lock_fd: int, started: Callable[[str, int], None]) -> None:
+        super().__init__("nats", group)
+        try:
+            self._program = find_nats_server()
+        except NatsServerError as error:
+            raise MootError(str(error)) from error
+        self._data, self._lock_fd, self._started = data, lock_fd, started
+        self._port = _choose_port(data.stack().get("natsUrl", ""))
+
+    async def start(self) -> None:
+        process = await self._spawn(
+            str(self._program),
+            "--config",
+            str(self._write_config()),
+            cwd=self._data.path,
+            stderr=asyncio.subprocess.PIPE,
+            # It holds the lock too, so that two servers can never open one store.
+            pass_fds=[self._lock_fd],
+        )
+        assert process.stderr
+        line = ""
+        async for raw in process.stderr:
+            if "Server is ready" in (line := raw.decode(errors="replace")):
+                self._relay = asyncio.create_task(_relay_trouble(process.stderr))
+                return self._started(f"nats://127.0.0.1:{self._port}", process.pid)
+        raise MootError(f"nats-server {describe_exit(await process.wait())}: {line.strip()}")
+
+    def _write_config(self) -> Path:
+        config = {
+            "listen": f"127.0.0.1:{self._port}",
+            "logtime": False,
+            "jetstream": {"store_dir": "nats", "sync_interval": "always"},
+            "authorization": {"token": self._data.nats_token(), "timeout": 10},
+        }
+        write_private(path := self._data.path / "nats.conf", json.dumps(config, indent=2))
+        return path
+
+
+def _choose_port(last_url: str) -> int:
+    """The last one if it is free, so that workers and consumers started by hand find their way back."""
+    for port in filter(None, [urlsplit(last_url).port, *random.sample(_PORTS, 100)]):
+        try:
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            continue
+        return port
+    raise MootError("found no free port on 127.0.0.1 for NATS")
+
+
+async def _relay_trouble(log: asyncio.StreamReader) -> None:
+    async for raw in log:
+        if b"[ERR]" in raw or b"[FTL]" in raw:
+            console.note(f"nats {raw.decode(errors='replace').strip()}")

@@ -1,0 +1,78 @@
+"""Child processes that are restarted when they die, and never outlive the launcher."""
+
+import asyncio
+import contextlib
+import signal
+import subprocess
+import time
+from asyncio.subprocess import Process
+from collections.abc import Iterator
+from typing import Any
+
+from moot_bus.errors import MootError
+from moot_cli import console
+
+_FIRST_DELAY_S, _LONGEST_DELAY_S, _STEADY_S = 0.1, 10, 10
+
+
+@contextlib.contextmanager
+def process_group() -> Iterator[int]:
+    """A group for the children, out of reach of the terminal's Ctrl-C, so that they can be stopped in order.
+
+    Its leader kills it when its input closes, which happens even if the launcher gets SIGKILL.
+    """
+    with subprocess.Popen(
+        ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        process_group=0,
+    ) as leader:
+        yield leader.pid
+
+
+class Child:
+    def __init__(self, name: str, group: int) -> None:
+        self.name, self._group = name, group
+        self.process: Process | None = None
+
+    async def start(self) -> None:
+        """Return once it is ready, or raise a `MootError` that says why it is not."""
+        raise NotImplementedError
+
+    async def keep_alive(self) -> None:
+        delay = _FIRST_DELAY_S
+        while self.process:
+            since = time.monotonic()
+            ending = describe_exit(await self.process.wait())
+            delay = _FIRST_DELAY_S if time.monotonic() - since > _STEADY_S else delay
+            console.note(f"{self.name} {ending}: restarting it")
+            while True:
+                await asyncio.sleep(delay)
+                delay = min(delay * 2, _LONGEST_DELAY_S)
+                try:
+                    await self.start()
+                    break
+                except (MootError, OSError) as error:
+                    console.note(f"{self.name} did not restart: {error}")
+
+    async def stop(self, patience_s: float) -> None:
+        if self.process is None:
+            return
+        with contextlib.suppress(ProcessLookupError):
+            self.process.terminate()
+            try:
+                await asyncio.wait_for(self.process.wait(), patience_s)
+            except TimeoutError:
+                self.process.kill()
+        await self.process.wait()
+
+    async def _spawn(self, *command: str, **options: Any) -> Process:
+        self.process = await asyncio.create_subprocess_exec(
+            *command, stdin=subprocess.DEVNULL, process_group=self._group, **options
+        )
+        return self.process
+
+
+def describe_exit(status: int) -> str:
+    return f"exited with status {status}" if status >= 0 else f"was ended by a signal ({signal.strsignal(-status)})"

@@ -1,0 +1,35 @@
+"""The services of a local stack, each a `moot serve` of its own."""
+
+import asyncio
+import socket
+import sys
+from collections.abc import Sequence
+
+from moot_bus.errors import MootError
+from moot_cli.launcher.processes import Child, describe_exit
+
+SERVICES = ("gateway", "coordinator", "specialists", "context", "memory", "audit")
+READY = "ready"
+"""What a worker reports once it has announced itself. Anything else is why it could not start."""
+
+# -P keeps the working folder off the import path, where a user's own `email.py` would shadow Python's.
+MOOT = (sys.executable, "-P", "-m", "moot_cli")
+
+
+class Worker(Child):
+    def __init__(self, name: str, group: int, arguments: Sequence[str], listener: socket.socket) -> None:
+        super().__init__(name, group)
+        self._fds = [listener.fileno()] if name == "gateway" else []
+        self._arguments = [*arguments, *(f"--listener-fd={fd}" for fd in self._fds)]
+
+    async def start(self) -> None:
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                command = [*MOOT, "serve", self.name, *self._arguments, f"--report-fd={theirs.fileno()}"]
+                process = await self._spawn(*command, pass_fds=[*self._fds, theirs.fileno()])
+            ours.setblocking(False)
+            report = (await asyncio.get_running_loop().sock_recv(ours, 1 << 16)).decode(errors="replace")
+        if report != READY:
+            ending = describe_exit(await process.wait())
+            raise MootError(report or f"{self.name} {ending} as it started")

@@ -1,0 +1,73 @@
+"""The `moot` command."""
+
+import importlib
+import pkgutil
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from moot_bus.errors import MootError
+from moot_cli import commands, console
+from moot_cli.env_file import load_env_file
+from moot_cli.options import accept_data
+
+INTERRUPTED = 130
+
+
+class _Subcommands(click.Group):
+    """Finds subcommands in `moot_cli.commands`, importing as few of its modules as it can."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(str(command.name) for module in _modules() for command in _commands_of(module))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in sorted(_modules(), key=lambda module: module != cmd_name):
+            for command in _commands_of(module):
+                if command.name == cmd_name:
+                    return accept_data(command)
+        return None
+
+
+def _modules() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def _commands_of(name: str) -> list[click.Command]:
+    module = importlib.import_module(f"{commands.__name__}.{name}")
+    return [module.command] if hasattr(module, "command") else getattr(module, "commands", [])
+
+
+@accept_data
+@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="moot", message="%(prog)s %(version)s")
+def moot() -> None:
+    """Run teams of AI agents on an event log. Begin with `moot up`, or `moot ask "a question"`."""
+
+
+def main() -> NoReturn:
+    console.prepare()
+    try:
+        load_env_file(Path(".env"))
+        status = moot.main(prog_name="moot", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.UsageError as error:
+        hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
+        _fail(error.format_message().rstrip(".") + "." + hint, error.exit_code)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED)
+    except MootError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error) or type(error).__name__)
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    console.note(f"error: {console.one_line(message)}")
+    sys.exit(status)
