@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from moot_contracts.events.envelope import Event
+from moot_contracts.events.envelope import Event, FollowedUp
 
 
 class NoticeAccepted(Event):
@@ -14,7 +14,7 @@ class NoticeAccepted(Event):
 
 
 class ConversationForked(Event):
-    """The events before this one are copies of another conversation's."""
+    """The events up to `atSeq` are copies of another conversation's. Those from there to here close what was open."""
 
     type: Literal["conversation_forked"] = "conversation_forked"
     from_conversation_id: str
@@ -22,8 +22,15 @@ class ConversationForked(Event):
     by: str
 
 
+class ConversationRestored(FollowedUp):
+    """The log was refilled while an approval or a handover was open, and its clock runs again."""
+
+    type: Literal["conversation_restored"] = "conversation_restored"
+
+
 class ConversationErased(Event):
     """A tombstone: the events before it are gone, and none may follow."""
 
     type: Literal["conversation_erased"] = "conversation_erased"
     cause: Literal["request", "retention"]
+    by: str | None = None

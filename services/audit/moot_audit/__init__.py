@@ -1,0 +1,1 @@
+"""The SQL copy of the log, and what is done with the record: figures, checks, backups and erasure."""

@@ -1,0 +1,95 @@
+"""What the audit service is asked, and what it reports."""
+
+from datetime import date, datetime
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from moot_contracts.base import Contract, Incoming
+from moot_contracts.events import TokenUsage
+from moot_contracts.requests import Request, Verb
+
+Dimension = Literal["day", "team", "agent", "release"]
+DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
+
+
+class StatsQuery(Request):
+    by: list[Dimension] = Field(default_factory=lambda: list(DIMENSIONS))
+    since: date | None = None
+    until: date | None = None
+    """Days are UTC, and both ends count."""
+    team: str | None = None
+
+
+class Percentiles(Contract):
+    p50: int
+    p95: int
+    p99: int
+
+
+class Figures(Contract):
+    conversations: int
+    turns: int
+    """For an agent: its runs."""
+    errors: int
+    """Those of `turns` that ended with an error or a timeout."""
+    cost_usd: float
+    tokens: TokenUsage
+    cache_hit_rate: float
+    """The share of prompt tokens that were read from the cache."""
+    model_calls: int
+    failed_model_calls: int
+    latency_ms: Percentiles | None = None
+    """From a run's first order to its end."""
+    error_codes: dict[str, int]
+    agents: dict[str, int]
+    """Delegations, by agent."""
+    tools: dict[str, int]
+    """Calls, by tool."""
+    tool_errors: dict[str, int]
+    funnel: dict[str, int]
+    """The conversations that reported each `currentStage`, most first."""
+
+
+class Stats(Contract):
+    total: Figures
+    by: dict[Dimension, dict[str, Figures]]
+
+
+class NewFork(Incoming):
+    at: int = Field(ge=1)
+    """The `seq` of the last event to copy."""
+
+
+class Finding(Contract):
+    conversation_id: str
+    kind: Literal["hole", "not_in_copy", "not_in_log", "differs", "file_not_in_log", "file_not_in_copy", "not_erased"]
+    detail: str
+
+
+class Verification(Contract):
+    ok: bool
+    conversations: int
+    events: int
+    """In the log."""
+    findings: list[Finding]
+    """The first of each kind, for each conversation."""
+    unreadable: list[int]
+    """Positions in the stream that hold something other than events. Every reader skips them."""
+
+
+class Erasure(Contract):
+    """Kept in the table `records`, under `erasures.<hash of the user id>`."""
+
+    at: datetime
+    by: str
+    cause: Literal["request", "retention"]
+    conversations: int
+
+
+class CopyIdentity(Contract):
+    copy_id: str
+
+
+STATS = Verb("audit", "stats", StatsQuery, Stats, timeout_s=120)
+IDENTIFY_COPY = Verb("audit", "identify", Request, CopyIdentity)

@@ -1,0 +1,53 @@
+"""Writing events that were stored before, as a fork, a restore and an import do: unchanged, and as plain commits."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pydantic_core import to_json
+
+from moot_bus.errors import Refused
+from moot_contracts import subjects
+from moot_contracts.base import Json
+from moot_contracts.visibility import ENVELOPE
+from moot_log.commits import SPILL_BYTES
+from moot_log.store import Store
+
+COPIED = "Moot-Copied"
+"""A header of such a commit. Nobody acts on the orders in it."""
+
+_HASH = re.compile(r"[0-9a-f]{32}")
+
+
+def files_named(record: Json) -> Iterator[str]:
+    """The hashes of the conversation's blobs that an event names."""
+    names = []
+    if record["type"] == "tool_complete":
+        names = [record.get("outputBlob")]
+    elif record["type"] == "user_message" and isinstance(attachments := record.get("attachments"), list):
+        names = [each.get("attachmentId") for each in attachments if isinstance(each, dict)]
+    for name in names:
+        if isinstance(name, str) and _HASH.fullmatch(digest := name.rpartition("/")[2]):
+            yield digest
+
+
+async def write_copies(store: Store, conversation_id: str, records: Iterable[Json], position: int) -> int:
+    """Store events after the conversation's commit at `position`, and return the position of the last."""
+    parts: list[bytes] = []
+    size = 0
+    for record in records:
+        if len(data := to_json(record)) > SPILL_BYTES:
+            envelope = {name: record[name] for name in ENVELOPE if name in record}
+            data = to_json(envelope | {"type": "spilled", "blob": await store.blobs.put(conversation_id, data)})
+        if parts and size + len(data) > SPILL_BYTES:
+            position = await _write(store, conversation_id, parts, position)
+            parts, size = [], 0
+        parts.append(data)
+        size += len(data)
+    return await _write(store, conversation_id, parts, position) if parts else position
+
+
+async def _write(store: Store, conversation_id: str, parts: list[bytes], expected: int) -> int:
+    data = b"[" + b",".join(parts) + b"]"
+    if position := await store.write(subjects.commit(conversation_id, None), data, expected, {COPIED: "1"}):
+        return position
+    raise Refused("conflict", f"somebody else wrote to {conversation_id} meanwhile: try again")

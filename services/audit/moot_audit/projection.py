@@ -1,0 +1,131 @@
+"""The copy: every event as a row, with the files that events name.
+
+A row's key is its conversation and `seq`, and a row is never replaced. So reading a log again, or another log, can
+add to the copy but not damage it.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from moot_audit import tables
+from moot_audit.rows import to_row
+from moot_audit.scan import Progress, Scanned, end_of_log, scan, silently
+from moot_bus.bus import Bus
+from moot_bus.errors import MootError, Refused
+from moot_bus.settings import DataFolder
+from moot_contracts.base import Json, new_id
+from moot_contracts.events import ConversationCreated, ConversationErased, parse_event
+from moot_contracts.text import clean
+from moot_log.copying import files_named
+from moot_log.log import Log
+from moot_sql.database import Database, Overtaken, Position
+
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_EVENTS, _IDENTITY = "events", "identity"
+
+
+class Copy:
+    def __init__(self, log: Log, database: Database) -> None:
+        self.log, self.bus, self.database = log, log.bus, database
+        self._catching_up = asyncio.Lock()
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def open(cls, bus: Bus, data: DataFolder) -> AsyncIterator[Self]:
+        async with Database.open(data.database_url("audit"), "audit", _MIGRATIONS) as database:
+            yield cls(Log(bus), database)
+
+    async def identity(self) -> str:
+        """Tells this database from any other."""
+        if await self.database.position(_IDENTITY) == Position():
+            with contextlib.suppress(Overtaken):
+                async with self.database.advance(_IDENTITY, Position(), Position(0, new_id("copy"))):
+                    pass
+        return (await self.database.position(_IDENTITY)).mark
+
+    async def catch_up(self, progress: Progress = silently) -> int:
+        """Copy all that the log holds now, and return that position. Any number of processes may do so at once."""
+        async with self._catching_up:
+            end = await end_of_log(self.log)
+            while True:
+                saved = await self.database.position(_EVENTS)
+                if saved.sequence > end.sequence or saved.mark != end.mark:
+                    end = await end_of_log(self.log)  # Another replica may only have seen a later end.
+                same_log = saved.mark == end.mark and saved.sequence <= end.sequence
+                with contextlib.suppress(Overtaken):
+                    async for page in scan(self.log, saved.sequence if same_log else 0, end.sequence, progress):
+                        reached = Position(page[-1].position, end.mark)
+                        async with self.database.advance(_EVENTS, saved, reached) as connection:
+                            await self._add(connection, page)
+                        saved = reached
+                    return end.sequence
+
+    async def rebuild(self, progress: Progress = silently, *, force: bool = False) -> int:
+        """Drop the rows and copy the log again, in one transaction. Returns the number of events."""
+        while True:
+            await self.catch_up()
+            saved, end = await self.database.position(_EVENTS), await end_of_log(self.log)
+            with contextlib.suppress(Overtaken):
+                async with self.database.advance(_EVENTS, saved, end) as connection:
+                    before = await tally(connection)
+                    for table in tables.COPIED:
+                        await connection.execute(table.delete())
+                    async for page in scan(self.log, 0, end.sequence, progress):
+                        await self._add(connection, page)
+                    after = await tally(connection)
+                    erased = set(await connection.scalars(select(tables.erasures.c.conversation_id)))
+                    lost = [key for key, held in before.items() if after.get(key, 0) < held and key not in erased]
+                    if lost and not force:
+                        raise MootError(
+                            f"the copy holds events that the log has lost (of {lost[0]}, for one), so it was left as "
+                            "it is: run `moot audit restore` first, or drop them with --force"
+                        )
+                return sum(after.values())
+
+    async def _add(self, connection: AsyncConnection, page: list[Scanned]) -> None:
+        found = [(commit.conversation_id, record) for commit in page for record in commit.records]
+        found = await self._honour_erasures(connection, found)
+        owners = [
+            {"conversation_id": key, "user_id": clean(event.user_id), "team": clean(event.team)}
+            for key, record in found
+            if record["seq"] == 1 and isinstance(event := parse_event(record), ConversationCreated)
+        ]
+        for table, rows in (tables.events, [to_row(*each) for each in found]), (tables.conversations, owners):
+            if rows:
+                await connection.execute(self.database.insert(table).on_conflict_do_nothing(), rows)
+        for key, digest in {(key, digest) for key, record in found for digest in files_named(record)}:
+            with contextlib.suppress(Refused):
+                row = {"conversation_id": key, "hash": digest, "content": await self.log.blobs.get(f"{key}/{digest}")}
+                await connection.execute(self.database.insert(tables.files).on_conflict_do_nothing(), row)
+
+    async def _honour_erasures(
+        self, connection: AsyncConnection, found: list[tuple[str, Json]]
+    ) -> list[tuple[str, Json]]:
+        """Returns what may be copied: of an erased conversation, only the tombstone."""
+        erasures = tables.erasures
+        if tombstones := {key for key, record in found if is_tombstone(record)}:
+            for table in tables.COPIED:
+                await connection.execute(table.delete().where(table.c.conversation_id.in_(tombstones)))
+            pending = [{"conversation_id": key, "finished": False} for key in tombstones]
+            await connection.execute(self.database.insert(erasures).on_conflict_do_nothing(), pending)
+        key = erasures.c.conversation_id
+        erased = set(await connection.scalars(select(key).where(key.in_({each for each, _ in found}))))
+        if returned := {each for each, record in found if each in erased and not is_tombstone(record)}:
+            await connection.execute(erasures.update().where(key.in_(returned)).values(finished=False))
+        return [(each, record) for each, record in found if each not in erased or is_tombstone(record)]
+
+
+def is_tombstone(record: Json) -> bool:
+    return record["type"] == "conversation_erased" and isinstance(parse_event(record), ConversationErased)
+
+
+async def tally(connection: AsyncConnection) -> dict[str, int]:
+    """How many events the copy holds of each conversation."""
+    key = tables.events.c.conversation_id
+    return {each: count for each, count in await connection.execute(select(key, func.count()).group_by(key))}

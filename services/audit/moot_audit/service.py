@@ -1,0 +1,57 @@
+"""The audit service: keeps the copy current, and answers for it."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from moot_audit.projection import Copy
+from moot_audit.stats import compute_stats
+from moot_bus.bus import Bus
+from moot_bus.errors import MootError
+from moot_bus.service import Offer, Options
+from moot_contracts.audit import IDENTIFY_COPY, STATS, CopyIdentity, Stats, StatsQuery
+from moot_contracts.requests import Request
+
+logger = logging.getLogger("moot.audit")
+
+_BATCH_S = 0.5
+_RETRY_S = 2
+
+
+@contextlib.asynccontextmanager
+async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
+    async with Copy.open(bus, options.data) as copy:
+
+        async def stats(query: StatsQuery) -> Stats:
+            await copy.catch_up()
+            return await compute_stats(copy.database, query)
+
+        async def identify(_: Request) -> CopyIdentity:
+            return CopyIdentity(copy_id=await copy.identity())
+
+        await copy.identity()
+        await bus.answer(STATS, options.release, stats)
+        await bus.answer(IDENTIFY_COPY, options.release, identify)
+        tasks = [bus.spawn(_repeat(copy.catch_up, _BATCH_S))]
+        try:
+            yield Offer()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            # So that a stack that was stopped in good order leaves a whole copy.
+            with contextlib.suppress(MootError, TimeoutError):
+                async with asyncio.timeout(1):
+                    await copy.catch_up()
+
+
+async def _repeat(work: Callable[[], Awaitable[object]], pause_s: float) -> None:
+    while True:
+        try:
+            await work()
+        except Exception as error:
+            logger.warning("%s; trying again", error, exc_info=not isinstance(error, MootError))
+            await asyncio.sleep(min(max(pause_s, _RETRY_S), 60))
+        else:
+            await asyncio.sleep(pause_s)
