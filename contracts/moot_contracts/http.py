@@ -27,7 +27,7 @@ class Problem(Contract):
 
 class NewToken(Incoming):
     user_id: str | None = Field(None, min_length=1, max_length=200)
-    """Only an admin or a service may name the user."""
+    """Only an admin may name the user."""
 
 
 class IssuedToken(Contract):
@@ -54,6 +54,9 @@ class ConversationSummary(ConversationRef):
     created_at: datetime
     title: str = ""
     """The start of its first message."""
+    updated_at: datetime | None = None
+    """With `running`, only in the lists that staff are given."""
+    running: bool | None = None
 
 
 class Conversations(Contract):
@@ -150,6 +153,26 @@ class NewHandover(Incoming):
 
 class HandoverStatus(Contract):
     status: Literal["none", "requested", "taken"]
+
+
+class AcceptedNotice(Incoming):
+    notice: str = Field(min_length=1, max_length=10_000)
+    """The text that the user was shown."""
+
+
+class Site(Contract):
+    """How the firm presents the chat. Texts are by language: `zh-Hans`, `zh-Hant`, `en`."""
+
+    name: str | None = None
+    logo_url: str | None = None
+    color: str | None = None
+    team: str = DEFAULT_TEAM
+    notice: dict[str, str] = Field(default_factory=dict)
+    """Shown before the first message. Without one, the page shows its own."""
+    suggestions: dict[str, list[str]] = Field(default_factory=dict)
+    embed_origins: list[str] = Field(default_factory=list)
+    anonymous: bool = True
+    """Whether a visitor can get a token without signing in."""
 
 
 class Health(Contract):

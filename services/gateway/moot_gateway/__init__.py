@@ -1,0 +1,1 @@
+"""The gateway: the HTTP, SSE and WebSocket face of the log."""

@@ -1,0 +1,68 @@
+"""The bodies of the routes that the firm's own people use."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from moot_contracts.base import Contract, Incoming, Json
+from moot_contracts.events import ApprovalRequested, HandoverRequested
+from moot_contracts.http import ConversationRef, Role
+from moot_contracts.subjects import NAME_PATTERN
+from moot_contracts.workers import Announcement
+
+
+class Identity(Contract):
+    user_id: str
+    role: Role
+    teams: list[str] | None = None
+    expires_at: datetime | None = None
+
+
+class NewNamedToken(Incoming):
+    name: str = Field(pattern=NAME_PATTERN)
+    role: Literal["admin", "staff", "service"]
+    teams: list[str] = Field(default_factory=list, max_length=100)
+    """Those that a service may use."""
+    days: float | None = Field(None, gt=0, le=36_500)
+    """Absent: it holds until it is revoked."""
+
+
+class NamedToken(Identity):
+    name: str
+    created_at: datetime
+    token: str | None = None
+    """Only when it is created."""
+
+
+class NamedTokens(Contract):
+    tokens: list[NamedToken]
+
+
+class OpenApproval(ConversationRef):
+    user_id: str
+    team: str
+    request: ApprovalRequested
+
+
+class OpenHandover(ConversationRef):
+    user_id: str
+    team: str
+    request: HandoverRequested
+    taken_by: str | None = None
+
+
+class Inbox(Contract):
+    """What waits for a person, oldest first."""
+
+    approvals: list[OpenApproval]
+    handovers: list[OpenHandover]
+
+
+class ModelRequest(Contract):
+    request: Json
+    """The body that the Messages API was sent."""
+
+
+class Workers(Contract):
+    workers: list[Announcement]

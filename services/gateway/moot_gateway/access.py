@@ -1,0 +1,42 @@
+"""What a route declares to be given the gateway and its caller."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+from starlette.requests import HTTPConnection
+
+from moot_gateway.callers import Caller
+from moot_gateway.gateway import Gateway
+from moot_gateway.problems import HttpProblem
+
+
+def bearer_token(connection: HTTPConnection) -> str | None:
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+async def _gateway(connection: HTTPConnection) -> Gateway:
+    gateway: Gateway = connection.app.state.gateway
+    return gateway
+
+
+class _Requires(HTTPBearer):
+    """A security scheme and the check in one dependency: each further one costs every request some time."""
+
+    def __init__(self, *roles: str) -> None:
+        super().__init__(scheme_name="bearer")
+        self._roles = roles
+
+    async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
+        caller: Caller = await request.app.state.gateway.identify(bearer_token(request))
+        if self._roles and caller.role not in self._roles:
+            raise HttpProblem(403, "forbidden", f"This needs a token with the role {' or '.join(self._roles)}.")
+        return caller
+
+
+Shared = Annotated[Gateway, Depends(_gateway)]
+Anyone = Annotated[Caller, Depends(_Requires())]
+"""Any valid token."""
+Staff = Annotated[Caller, Depends(_Requires("staff", "admin"))]
+Admin = Annotated[Caller, Depends(_Requires("admin"))]

@@ -1,0 +1,62 @@
+"""The HTTP application: every module in `routes/`, behind the same guards."""
+
+import importlib
+import pkgutil
+import warnings
+
+from fastapi import FastAPI
+from fastapi.routing import APIRoute
+from starlette.middleware.cors import CORSMiddleware
+
+from moot_contracts.base import VERSION, Json
+from moot_contracts.http import Problem
+from moot_gateway import problems, routes
+from moot_gateway.bodies import BoundedBodies
+
+# FastAPI hides this warning of its own making, but contracts are built on first use, after it has stopped hiding it.
+warnings.filterwarnings("ignore", "The '(validation_|serialization_)?alias' attribute with value")
+
+# Routes are tried in order, so those that every turn uses come first.
+_BUSIEST = ("conversations", "events")
+
+
+class _App(FastAPI):
+    def openapi(self) -> Json:
+        document = super().openapi()
+        document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        return document
+
+
+def create_app(allowed_origins: list[str] | None = None) -> FastAPI:
+    """Its routes need `app.state.gateway` to be set."""
+    problem = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    app = _App(
+        title="Moot",
+        version=str(VERSION),
+        # FastAPI's own pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        strict_content_type=False,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=_operation_id,
+        responses={"default": {"description": "A problem", "content": problem}},
+        exception_handlers=dict.fromkeys((*problems.EXPECTED, Exception), problems.respond),
+    )
+    names = [module.name for module in pkgutil.iter_modules(routes.__path__)]
+    for name in sorted(names, key=lambda name: (name not in _BUSIEST, name)):
+        app.include_router(importlib.import_module(f"{routes.__name__}.{name}").router)
+    app.add_middleware(BoundedBodies)
+    if allowed_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=allowed_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+        )
+    return app
+
+
+def _operation_id(route: APIRoute) -> str:
+    return route.name

@@ -1,0 +1,61 @@
+"""The lists of conversations: each user's, and everybody's."""
+
+import asyncio
+
+from moot_bus.bus import Bus
+from moot_contracts.http import ConversationSummary
+from moot_contracts.subjects import key_of
+
+_TITLE_CHARS = 80
+
+
+class Directory:
+    def __init__(self, bus: Bus) -> None:
+        self._table = bus.table("conversations")
+        self._all: dict[str, bytes] = {}
+        self._position = 0
+        self._catching_up = asyncio.Lock()
+
+    async def add(self, summary: ConversationSummary) -> None:
+        await self._table.put(_key(summary.user_id, summary.conversation_id), summary.encode())
+
+    async def remove(self, user_id: str, conversation_id: str) -> None:
+        await self._table.delete(_key(user_id, conversation_id))
+
+    async def set_title(self, user_id: str, conversation_id: str, text: str) -> None:
+        def entitle(stored: bytes | None) -> bytes | None:
+            if stored is None:
+                return None
+            summary = ConversationSummary.model_validate_json(stored)
+            summary.title = summary.title or " ".join(text.split())[:_TITLE_CHARS]
+            return summary.encode()
+
+        await self._table.update(_key(user_id, conversation_id), entitle)
+
+    async def listed(self, user_id: str | None, search: str = "") -> list[ConversationSummary]:
+        """Newest first. Without a user, everybody's. Every word of `search` must be in the title, team or an id."""
+        rows = await (self._table.rows(_key(user_id, "*")) if user_id else self._everybodys())
+        summaries = await asyncio.to_thread(_select, list(rows.values()), search.casefold().split())
+        return sorted(summaries, key=lambda summary: summary.created_at, reverse=True)
+
+    async def _everybodys(self) -> dict[str, bytes]:
+        async with self._catching_up:
+            async for row in self._table.changes(after=self._position):
+                self._position = row.position
+                if row.value is None:
+                    self._all.pop(row.key, None)
+                else:
+                    self._all[row.key] = row.value
+        return self._all
+
+
+def _key(user_id: str, conversation_id: str) -> str:
+    return f"{key_of(user_id)}.{conversation_id}"
+
+
+def _select(rows: list[bytes], words: list[str]) -> list[ConversationSummary]:
+    def matches(each: ConversationSummary) -> bool:
+        text = f"{each.title} {each.team} {each.user_id} {each.conversation_id}".casefold()
+        return all(word in text for word in words)
+
+    return [summary for summary in map(ConversationSummary.model_validate_json, rows) if not words or matches(summary)]

@@ -1,0 +1,62 @@
+"""A conversation's events as one caller may see them. Every transport reads through here."""
+
+import contextlib
+import time
+from collections.abc import AsyncGenerator
+
+from moot_bus.errors import Unavailable
+from moot_contracts.base import Json
+from moot_contracts.events import parse_event
+from moot_contracts.http import EventPage, Transcript
+from moot_contracts.visibility import for_customer
+from moot_gateway.callers import Caller
+from moot_gateway.gateway import Gateway
+from moot_log.transcript import Transcriber
+
+_RECHECK_S = 5
+
+
+def visible(caller: Caller, records: list[Json]) -> list[Json]:
+    return [seen for record in records if (seen := for_customer(record))] if caller.is_customer else records
+
+
+async def follow(
+    gateway: Gateway, caller: Caller, token: str | None, conversation_id: str, after: int
+) -> AsyncGenerator[list[Json]]:
+    """Batches of the events after a `seq`, old and then new. An empty one means that all is quiet.
+
+    It ends when the conversation is erased, and raises 401 once the token no longer holds.
+    """
+    position, checked_at = await gateway.log.locate(conversation_id, after), time.monotonic()
+    async with contextlib.aclosing(gateway.log.follow(conversation_id, position, after if position else 0)) as batches:
+        async for commits in batches:
+            if time.monotonic() - checked_at > _RECHECK_S:
+                checked_at = time.monotonic()
+                with contextlib.suppress(Unavailable):
+                    await gateway.identify(token)
+            records = [record for commit in commits for record in commit.records if record["seq"] > after]
+            if (seen := visible(caller, records)) or not commits:
+                yield seen
+            if records and records[-1]["type"] == "conversation_erased":
+                return
+
+
+async def page(gateway: Gateway, caller: Caller, conversation_id: str, after: int, limit: int) -> EventPage:
+    events: list[Json] = []
+    async with contextlib.aclosing(gateway.log.read(conversation_id, after)) as records:
+        async for record in records:
+            if seen := visible(caller, [record]):
+                if len(events) == limit:
+                    return EventPage.model_construct(events=events, next=events[-1]["seq"])
+                events += seen
+    return EventPage.model_construct(events=events, next=None)
+
+
+async def transcript(gateway: Gateway, caller: Caller, conversation_id: str, at: int | None = None) -> Transcript:
+    transcriber = Transcriber(conversation_id, for_customer=caller.is_customer)
+    async with contextlib.aclosing(gateway.log.read(conversation_id)) as records:
+        async for record in records:
+            if at is not None and record["seq"] > at:
+                break
+            transcriber.add([parse_event(record)])
+    return transcriber.result()

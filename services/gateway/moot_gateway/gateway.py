@@ -1,0 +1,113 @@
+"""What every route shares: the bus, the log, and the guarded ways into a conversation."""
+
+import asyncio
+import contextlib
+import hmac
+from collections.abc import AsyncIterator, Callable
+
+from moot_bus.bus import Bus
+from moot_bus.roster import Roster
+from moot_bus.service import Options
+from moot_bus.settings import number
+from moot_contracts.base import now
+from moot_contracts.events import Event
+from moot_contracts.subjects import is_name
+from moot_contracts.workers import TeamInfo
+from moot_gateway.callers import Caller
+from moot_gateway.directory import Directory
+from moot_gateway.firm_tokens import FirmTokens
+from moot_gateway.limits import Limits
+from moot_gateway.problems import HttpProblem
+from moot_gateway.spending import Spending
+from moot_gateway.streams import Streams
+from moot_gateway.teams import Teams
+from moot_gateway.tokens import OPERATOR, Tokens
+from moot_log.conversation import Conversation
+from moot_log.draft import Draft
+from moot_log.log import Log
+from moot_log.state import State
+
+Rule = Callable[[Draft, str], object]
+"""A function of `moot_log.decisions`, given the draft and the release that a new turn would go to."""
+
+
+class Gateway:
+    def __init__(self, bus: Bus, options: Options) -> None:
+        self.bus, self.options = bus, options
+        self.log, self.roster, self.tokens, self.limits = Log(bus), Roster(bus), Tokens(bus), Limits()
+        self.teams, self.directory = Teams(bus, self.roster), Directory(bus)
+        self.spending, self.streams = Spending(self.log), Streams(self.limits.streams)
+        self._firm_tokens = FirmTokens()
+        self._operator_token = options.data.operator_token().encode()
+        self._write_timeout_s = number("MOOT_WRITE_TIMEOUT", 10)
+        self._writes = 0
+
+    async def identify(self, token: str | None) -> Caller:
+        if not token:
+            raise HttpProblem(401, "unauthorized", "Send `Authorization: Bearer TOKEN`. POST /v1/tokens gives one.")
+        if hmac.compare_digest(token.encode(), self._operator_token):
+            return OPERATOR
+        caller = await (self._firm_tokens.find(token) if "." in token else self.tokens.find(token))
+        if caller is None:
+            raise HttpProblem(401, "unauthorized", "This token is unknown or was revoked: get a new one.")
+        if caller.expires_at and caller.expires_at <= now():
+            raise HttpProblem(401, "token_expired", "This token has expired: get a new one.")
+        return caller
+
+    async def team(self, caller: Caller, name: str, sticky: str = "") -> TeamInfo:
+        """A team that the caller may use. Any other is unknown to them."""
+        if (team := await self.teams.find(name, sticky)) and caller.may_use(team):
+            return team
+        if not (offered := await self.teams.offered()):
+            raise HttpProblem(503, "not_ready", "No coordinator has started yet. Try again.")
+        names = ", ".join(each.name for each in offered if caller.may_use(each)) or "none"
+        raise HttpProblem(404, "unknown_team", f"There is no team {name!r}. This token may use: {names}.")
+
+    async def check(self, caller: Caller, conversation_id: str) -> None:
+        """Raise 404 unless the caller may read this conversation. Reads only its first event."""
+        if is_name(conversation_id):
+            page, _ = await self.log.page(conversation_id, 0, limit=1)
+            # In a cluster, the replica that answered may not have a new conversation yet.
+            if not page and await self.log.last_position(conversation_id):
+                page, _ = await self.log.page(conversation_id, 0, limit=1)
+            first = page[0].records[0] if page and page[0].records else {}
+            if first.get("type") == "conversation_created" and caller.may_reach(first["userId"], first["team"]):
+                return
+        raise _not_found()
+
+    @contextlib.asynccontextmanager
+    async def open(self, caller: Caller, conversation_id: str) -> AsyncIterator[Conversation]:
+        """A conversation that the caller may reach, as it stands now, or else 404."""
+        if not is_name(conversation_id):
+            raise _not_found()
+        async with self.log.open(conversation_id) as conversation:
+            if not conversation.state.seq and await self.log.last_position(conversation_id):
+                await conversation.read_tail()
+            state = conversation.state
+            if not state.user_id or not caller.may_reach(state.user_id, state.team):
+                raise _not_found()
+            yield conversation
+
+    async def write(self, conversation: Conversation, rule: Rule) -> list[Event]:
+        """Store what a rule adds to the draft, or answer 503."""
+
+        def decide(state: State) -> list[Event]:
+            draft = Draft(state)
+            rule(draft, self.bus.routes.release("coordinator", conversation.id, state.team))
+            return draft.events
+
+        if self._writes >= self.limits.writes:
+            raise HttpProblem(503, "overloaded", "The gateway has too much to store just now. Try again.")
+        self._writes += 1
+        try:
+            async with asyncio.timeout(self._write_timeout_s):
+                return await conversation.append(decide)
+        except TimeoutError:
+            detail = "The log did not answer, so this may or may not be stored. Send the same request again."
+            raise HttpProblem(503, "unavailable", detail) from None
+        finally:
+            self._writes -= 1
+
+
+def _not_found() -> HttpProblem:
+    return HttpProblem(404, "not_found", "There is no such conversation.")

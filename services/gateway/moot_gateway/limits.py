@@ -1,0 +1,46 @@
+"""How much a customer may ask for. Named tokens are trusted, and have only the limits on size and load."""
+
+import math
+import time
+
+from moot_bus.settings import number, setting
+from moot_gateway.problems import HttpProblem
+
+
+def limit(name: str, default: float) -> float:
+    """`MOOT_RATE_LIMIT=off` lifts the defaults. A limit that is set by name still holds."""
+    lifted = (setting("MOOT_RATE_LIMIT") or "").lower() == "off"
+    return math.inf if lifted and not setting(name) else number(name, default)
+
+
+class Rate:
+    """At most `count` uses by each key in a window that opens with its first."""
+
+    def __init__(self, count: float, window_s: float, what: str) -> None:
+        self._count, self._window_s, self._what = count, window_s, what
+        self._windows: dict[str, tuple[float, int]] = {}
+
+    def take(self, key: str) -> None:
+        if self._count == math.inf:
+            return
+        moment = time.monotonic()
+        # Windows are in the order of their ends.
+        while self._windows and self._windows[oldest := next(iter(self._windows))][0] <= moment:
+            del self._windows[oldest]
+        end, used = self._windows.get(key, (moment + self._window_s, 0))
+        if used >= self._count:
+            detail = f"The limit is {self._count:g} {self._what}. Try again in {math.ceil(end - moment)} s."
+            raise HttpProblem(429, "rate_limited", detail, end - moment)
+        self._windows[key] = end, used + 1
+
+
+class Limits:
+    def __init__(self) -> None:
+        per_minute = limit("MOOT_MESSAGES_PER_MINUTE", 60)
+        self.messages = Rate(per_minute, 60, "messages a minute")
+        self.conversations = Rate(per_minute, 60, "new conversations a minute")
+        self.requests = Rate(per_minute, 60, "forms and requests a minute")
+        self.uploads = Rate(limit("MOOT_UPLOADS_PER_HOUR", 60), 3600, "uploads an hour")
+        self.tokens = Rate(limit("MOOT_TOKENS_PER_HOUR", 300), 3600, "new tokens an hour from one address")
+        self.streams = limit("MOOT_STREAMS_PER_USER", 50)
+        self.writes = number("MOOT_MAX_WRITES", 2000)

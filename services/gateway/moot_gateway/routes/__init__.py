@@ -1,0 +1,1 @@
+"""Every module here has a `router`, which the gateway includes."""

@@ -1,0 +1,44 @@
+"""A conversation's events: a page of them, or a stream that stays open."""
+
+import contextlib
+from collections.abc import AsyncGenerator
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic_core import to_json
+
+from moot_contracts.base import Json
+from moot_contracts.http import EventPage
+from moot_gateway import feed, sse
+from moot_gateway.access import Anyone, Shared, bearer_token
+from moot_gateway.problems import HttpProblem
+
+router = APIRouter(prefix="/v1/conversations", tags=["conversations"])
+
+
+@router.get("/{id}/events", response_model=EventPage, responses={200: {"content": {sse.MEDIA_TYPE: {}}}})
+async def get_events(
+    id: str,
+    request: Request,
+    gateway: Shared,
+    caller: Anyone,
+    after: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=5000)] = 1000,
+) -> Response:
+    """With `Accept: text/event-stream`, a stream in which `id` is the `seq`; `Last-Event-ID` then replaces `after`."""
+    await gateway.check(caller, id)
+    if sse.MEDIA_TYPE not in request.headers.get("accept", ""):
+        page = await feed.page(gateway, caller, id, after, limit)
+        return Response(page.model_dump_json(), media_type="application/json")
+    if last := request.headers.get("last-event-id"):
+        if not (last.isascii() and last.isdigit() and len(last) < 20):
+            raise HttpProblem(422, "invalid_request", "Last-Event-ID: must be the `seq` of an event")
+        after = int(last)
+    batches = feed.follow(gateway, caller, bearer_token(request), id, after)
+    return sse.EventStream(gateway.streams, caller, _frames(batches))
+
+
+async def _frames(batches: AsyncGenerator[list[Json]]) -> AsyncGenerator[bytes]:
+    async with contextlib.aclosing(batches):
+        async for batch in batches:
+            yield b"".join([b"id: %d\ndata: %b\n\n" % (each["seq"], to_json(each)) for each in batch]) or sse.KEEP_ALIVE

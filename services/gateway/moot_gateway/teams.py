@@ -1,0 +1,36 @@
+"""The teams that the gateway knows of: what live coordinators announce, and what earlier ones stored."""
+
+from moot_bus.bus import Bus
+from moot_bus.roster import Roster
+from moot_contracts.subjects import is_name
+from moot_contracts.workers import TeamInfo
+
+
+class Teams:
+    def __init__(self, bus: Bus, roster: Roster) -> None:
+        self._bus, self._roster = bus, roster
+        self._table = bus.table("teams")
+        self._by_hash: dict[str, TeamInfo] = {}
+
+    async def find(self, name: str, sticky: str = "") -> TeamInfo | None:
+        """As the routed release defines it. A team outlives its workers, so that a restart refuses nobody."""
+        if not is_name(name):
+            return None
+        release = self._bus.routes.release("coordinator", sticky, name)
+        if workers := self._roster.workers("coordinator", release, name):
+            return await self._info(workers[-1].teams[name])
+        latest = await self._table.get(f"latest.{name}")
+        return await self._info(latest.decode()) if latest else None
+
+    async def offered(self) -> list[TeamInfo]:
+        """Those with a live coordinator or, while there is none at all, every one that has had one."""
+        names = {name for worker in self._roster.workers("coordinator") for name in worker.teams}
+        return [team for name in sorted(names or await self.names()) if (team := await self.find(name))]
+
+    async def names(self) -> set[str]:
+        return {key.removeprefix("latest.") for key in await self._table.rows("latest.*")}
+
+    async def _info(self, team_hash: str) -> TeamInfo | None:
+        if team_hash not in self._by_hash and (stored := await self._table.get(f"info.{team_hash}")):
+            self._by_hash[team_hash] = TeamInfo.model_validate_json(stored)
+        return self._by_hash.get(team_hash)

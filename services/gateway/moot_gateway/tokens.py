@@ -1,0 +1,91 @@
+"""Bearer tokens. Only their hashes are stored."""
+
+import hashlib
+import secrets
+import time
+from datetime import timedelta
+
+from moot_bus.bus import Bus
+from moot_bus.errors import Refused
+from moot_bus.settings import number
+from moot_contracts.base import now
+from moot_contracts.http import IssuedToken
+from moot_contracts.http_console import NamedToken, NewNamedToken
+from moot_gateway.callers import NAMED, Caller
+
+OPERATOR = Caller(role="admin", user_id=f"{NAMED}operator")
+
+_CUSTOMER_PREFIX = "moot_c_"
+_CACHE_S = 2
+
+
+class Tokens:
+    def __init__(self, bus: Bus) -> None:
+        self._table = bus.table("tokens")
+        self._lifetime = timedelta(days=number("MOOT_TOKEN_DAYS", 90))
+        self._cache: dict[str, Caller] = {}
+        self._cached_at = 0.0
+
+    async def find(self, token: str) -> Caller | None:
+        """Whose token this is, expired or not. Named ones are never cached, so that revoking one holds at once."""
+        if time.monotonic() - self._cached_at > _CACHE_S:
+            self._cache, self._cached_at = {}, time.monotonic()
+        key = _key(token)
+        if caller := self._cache.get(key):
+            return caller
+        stored = await self._table.get(key)
+        # In a cluster, the replica that answered may not have a new token yet.
+        if stored is None and await self._table.last_position(key):
+            stored = await self._table.get(key)
+        caller = Caller.model_validate_json(stored) if stored else None
+        if caller and caller.is_customer:
+            self._cache[key] = caller
+        return caller
+
+    async def issue(self, user_id: str) -> IssuedToken:
+        token = _CUSTOMER_PREFIX + secrets.token_hex(24)
+        caller = Caller(role="customer", user_id=user_id, expires_at=now() + self._lifetime)
+        await self._table.put(_key(token), caller.encode())
+        self._cache[_key(token)] = caller
+        return IssuedToken(user_id=user_id, token=token, expires_at=caller.expires_at)
+
+    async def create(self, wanted: NewNamedToken) -> NamedToken:
+        name, role, teams, days = wanted.name, wanted.role, wanted.teams, wanted.days
+        if name == OPERATOR.name or any(each.name == name for each in await self.named()):
+            raise Refused("conflict", f"a token named {name} exists: revoke it first, or choose another name")
+        if (role == "service") != bool(teams):
+            raise Refused("invalid_request", "a service token needs at least one team, and no other role takes any")
+        token = f"moot_{secrets.token_hex(24)}"
+        caller = Caller(
+            role=role,
+            user_id=NAMED + name,
+            teams=teams or None,
+            created_at=now(),
+            expires_at=now() + timedelta(days=days) if days else None,
+        )
+        await self._table.put(_key(token), caller.encode())
+        return _described(caller, token)
+
+    async def named(self) -> list[NamedToken]:
+        return [_described(caller) for caller in (await self._stored("named.*")).values()]
+
+    async def revoke(self, name: str) -> None:
+        if name == OPERATOR.name:
+            raise Refused("conflict", "to replace the operator's token, delete operator.token and restart")
+        keys = [key for key, caller in (await self._stored("named.*")).items() if caller.name == name]
+        if not keys:
+            raise Refused("not_found", f"no token is named {name}: `moot token list` shows them")
+        for key in keys:
+            await self._table.delete(key)
+
+    async def _stored(self, pattern: str) -> dict[str, Caller]:
+        return {key: Caller.model_validate_json(value) for key, value in (await self._table.rows(pattern)).items()}
+
+
+def _key(token: str) -> str:
+    kind = "customer" if token.startswith(_CUSTOMER_PREFIX) else "named"
+    return f"{kind}.{hashlib.sha256(token.encode()).hexdigest()}"
+
+
+def _described(caller: Caller, token: str | None = None) -> NamedToken:
+    return NamedToken(name=caller.name, token=token, **caller.model_dump(by_alias=False))
