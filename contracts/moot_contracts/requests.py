@@ -1,5 +1,6 @@
 """Requests between services, each with its reply."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, Literal, TypeVar
@@ -63,6 +64,50 @@ class Passages(Contract):
     passages: list[Passage]
 
 
+class Document(Contract):
+    """A file in a team's knowledge."""
+
+    name: str
+    """Adding the same name again replaces the document."""
+    passages: int
+    bundled: bool = False
+    """It is in the team's own folder, and is changed there."""
+    added_at: datetime | None = None
+    date: str | None = None
+    """The latest day (YYYY-MM-DD) that its passages give."""
+    review_after: str | None = None
+    """The earliest day (YYYY-MM-DD) after which, it says, its content should be checked again."""
+    warnings: list[str] = Field(default_factory=list)
+    """What could not be read, and why."""
+
+
+class Documents(Contract):
+    documents: list[Document]
+    next: int | None = None
+    """The `offset` of the following page."""
+
+
+MAX_DOCUMENT_BYTES = 100 * 2**20
+
+
+class AddDocument(Request):
+    team: str
+    name: str = Field(min_length=1, max_length=1000)
+    """A file's name or path. Its suffix says how to read it; citations show only its last part."""
+    blob: str
+    """The file in the Object Store. Only its passages are kept, so the caller deletes it afterwards."""
+
+
+class ListDocuments(Request):
+    team: str
+    offset: int = Field(0, ge=0)
+
+
+class RemoveDocument(Request):
+    team: str
+    name: str
+
+
 class BuildContext(Request):
     team: str
     user_id: str
@@ -77,7 +122,7 @@ class ContextBlocks(Contract):
     blocks: dict[str, str]
     """By kind, most important first."""
     unavailable: list[str] = Field(default_factory=list)
-    """Services that did not answer."""
+    """Sources that did not answer: `memory`, `knowledge`."""
 
 
 FactKind = Literal["profile", "goal", "preference", "note", "assessment", "order"]
@@ -89,6 +134,13 @@ class NewFact(Incoming):
     value: Any
     kind: FactKind = "note"
 
+    @property
+    def text(self) -> str:
+        """The value as text, the same for the same value."""
+        if isinstance(self.value, str):
+            return self.value
+        return json.dumps(self.value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
 
 class Fact(NewFact):
     origin: str
@@ -98,7 +150,7 @@ class Fact(NewFact):
 
 
 class SaveFacts(Request):
-    user_id: str
+    user_id: str = Field(min_length=1)
     facts: list[NewFact] = Field(max_length=100)
     origin: str
     conversation_id: str | None = None
@@ -108,13 +160,17 @@ class RecallFacts(Request):
     user_id: str
     query: str | None = None
     """Absent: all of them, newest first."""
-    limit: int = Field(200, ge=1, le=1000)
+    kinds: list[FactKind] | None = None
+    """Absent: of every kind."""
+    limit: int = Field(1000, ge=1, le=1000)
 
 
 class ForgetFacts(Request):
     user_id: str
     keys: list[str] | None = None
     """Absent: all of them."""
+    erase: bool = False
+    """Also rewrite the database's file, so that no trace is left in it. This can take a while."""
 
 
 class Facts(Contract):
@@ -135,6 +191,9 @@ class ActionResult(Contract):
 
 SEARCH_KNOWLEDGE = Verb("context", "search", SearchKnowledge, Passages, timeout_s=10)
 BUILD_CONTEXT = Verb("context", "blocks", BuildContext, ContextBlocks, timeout_s=2)
+ADD_DOCUMENT = Verb("context", "add", AddDocument, Document, timeout_s=300)
+LIST_DOCUMENTS = Verb("context", "documents", ListDocuments, Documents, timeout_s=60)
+REMOVE_DOCUMENT = Verb("context", "remove", RemoveDocument, Document, timeout_s=10)
 SAVE_FACTS = Verb("memory", "save", SaveFacts, Facts)
 RECALL_FACTS = Verb("memory", "recall", RecallFacts, Facts, timeout_s=1.5)
 FORGET_FACTS = Verb("memory", "forget", ForgetFacts, Facts)
@@ -143,6 +202,9 @@ RUN_ACTION = Verb("coordinator", "action", RunAction, ActionResult, timeout_s=60
 VERBS: tuple[Verb[Any, Any], ...] = (
     SEARCH_KNOWLEDGE,
     BUILD_CONTEXT,
+    ADD_DOCUMENT,
+    LIST_DOCUMENTS,
+    REMOVE_DOCUMENT,
     SAVE_FACTS,
     RECALL_FACTS,
     FORGET_FACTS,

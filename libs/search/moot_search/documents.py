@@ -7,13 +7,12 @@ from pathlib import Path
 
 import yaml
 
+from moot_contracts.requests import MAX_DOCUMENT_BYTES
 from moot_search.decoding import decode
 from moot_search.errors import DocumentError, Unreadable
 from moot_search.passages import Passage
 from moot_search.sections import to_passages
 from moot_search.signatures import check_content
-
-__all__ = ["DocumentError", "find_documents", "read_aliases", "read_document", "read_folder"]
 
 # By name, so that a reader's library is imported only when a file needs it.
 _READERS = {
@@ -34,41 +33,45 @@ _SAVE_AS = {
     **dict.fromkeys((".xls", ".ods", ".et", ".numbers"), ".xlsx"),
     **dict.fromkeys((".ppt", ".pptx"), ".pdf"),
 }
-_LARGEST = 100 * 2**20
 
 
 def read_document(path: Path) -> list[Passage]:
     """A file's passages, at least one. Raises DocumentError."""
-    suffix = path.suffix.lower()
     try:
-        data = _load(path)
-        if suffix not in _READERS:
-            fix = _SAVE_AS.get(suffix, f"one of {', '.join(_READERS)}")
-            raise Unreadable(f"files of this kind cannot be read. Save it as {fix}")
-        if not data.strip():
-            raise Unreadable("it is empty. Check that it was saved and copied in full")
-        check_content(data, suffix)
-        reader = import_module(f"moot_search.readers.{_READERS[suffix]}")
-        try:
-            document = reader.read(data)
-        except Unreadable:
-            raise
-        except Exception as error:
-            # The parsers fail on a damaged file with errors of every type.
-            raise Unreadable(f"it is damaged ({type(error).__name__}: {error}). Open it and save it again") from error
-        if not (passages := to_passages(document, path.name)):
-            raise Unreadable("it is empty apart from any headings or unanswered questions. Add some text")
+        return parse_document(path.name, load_file(path))[0]
     except Unreadable as error:
         raise DocumentError(path, str(error)) from error
-    return passages
+
+
+def parse_document(file_name: str, data: bytes) -> tuple[list[Passage], list[str]]:
+    """A file's passages, at least one, and warnings about what was left out. Raises Unreadable."""
+    suffix = Path(file_name).suffix.lower()
+    if suffix not in _READERS:
+        fix = _SAVE_AS.get(suffix, f"one of {', '.join(_READERS)}")
+        raise Unreadable(f"files of this kind cannot be read. Save it as {fix}")
+    if not data.strip():
+        raise Unreadable("it is empty. Check that it was saved and copied in full")
+    check_content(data, suffix)
+    reader = import_module(f"moot_search.readers.{_READERS[suffix]}")
+    try:
+        document = reader.read(data)
+    except (Unreadable, MemoryError):
+        raise
+    except Exception as error:
+        # The parsers fail on a damaged file with errors of every type.
+        cause = " ".join(str(error).split())[:200]
+        raise Unreadable(f"it is damaged ({type(error).__name__}: {cause}). Open it and save it again") from error
+    if not (passages := to_passages(document, file_name)):
+        raise Unreadable("it is empty apart from any headings or unanswered questions. Add some text")
+    return passages, list(document.warnings)
 
 
 def read_aliases(path: Path) -> list[list[str]]:
     """A YAML list of groups of terms that mean the same. Raises DocumentError."""
     try:
-        groups = yaml.load(decode(_load(path)), yaml.BaseLoader) or []
-    except (Unreadable, yaml.YAMLError) as error:
-        raise DocumentError(path, str(error)) from error
+        groups = yaml.load(decode(load_file(path)), yaml.BaseLoader) or []
+    except (Unreadable, yaml.YAMLError, RecursionError) as error:
+        raise DocumentError(path, " ".join(str(error).split())) from error
     for group in groups if isinstance(groups, list) else [None]:
         if not isinstance(group, list) or not all(isinstance(term, str) for term in group):
             raise DocumentError(path, "it is not a list of lists of terms. Write each group as: - [fee, cost, price]")
@@ -104,13 +107,14 @@ def _walk(folder: Path) -> Iterator[Path]:
     yield from (Path(error.filename) for error in unlisted)
 
 
-def _load(path: Path) -> bytes:
+def load_file(path: Path) -> bytes:
+    """Raises Unreadable."""
     try:
         size = path.stat().st_size
         if not path.is_file():
             raise Unreadable("it is not a file, or is a folder that cannot be listed. Check the path and permissions")
-        if size > _LARGEST:
-            raise Unreadable(f"it is larger than {_LARGEST // 2**20} MB. Split it up")
+        if size > MAX_DOCUMENT_BYTES:
+            raise Unreadable(f"it is larger than {MAX_DOCUMENT_BYTES // 2**20} MB. Split it up")
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(f"it cannot be opened ({error.strerror}). Check the path and permissions") from error

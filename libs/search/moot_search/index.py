@@ -1,8 +1,9 @@
 """BM25 in memory."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,44 +18,49 @@ _K1 = 1.2
 _B = 0.6
 
 
-class Index:
-    """Documents as token counts. Each posting holds its finished score, so a query is a few array additions."""
+class Bag(NamedTuple):
+    """A document's token counts. Tokens are kept as their hashes, so a bag is of use only in its own process."""
 
-    def __init__(self, documents: Sequence[Mapping[str, float]]) -> None:
+    tokens: NDArray[np.int64]
+    counts: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, counts: Mapping[str, float]) -> "Bag":
+        return cls(np.fromiter(map(hash, counts), np.int64), np.fromiter(counts.values(), np.float32))
+
+
+class Index:
+    """Each posting holds its finished score, so a query is a few array additions."""
+
+    def __init__(self, documents: Sequence[Bag]) -> None:
         self.size = len(documents)
-        postings: dict[str, list[int]] = defaultdict(list)
-        for number, document in enumerate(documents):
-            for token in document:
-                postings[token].append(number)
-        self._slices: dict[str, slice] = {}
-        numbers: list[int] = []
-        counts: list[float] = []
-        for token, holders in postings.items():
-            self._slices[token] = slice(len(numbers), len(numbers) + len(holders))
-            numbers += holders
-            counts += [documents[number][token] for number in holders]
-        self._numbers = np.array(numbers, dtype=np.int32)
-        lengths = np.array([sum(document.values()) for document in documents], dtype=np.float64)
+        bags = documents or [Bag.of({})]
+        tokens = np.concatenate([bag.tokens for bag in bags])
+        order = np.argsort(tokens)
+        self._tokens = tokens[order]
+        self._numbers = np.repeat(np.arange(len(bags), dtype=np.int32), [len(bag.tokens) for bag in bags])[order]
+        frequencies = np.concatenate([bag.counts for bag in bags])[order].astype(np.float64)
+        lengths = np.bincount(self._numbers, frequencies)
         damping = _K1 * (1 - _B + _B * lengths * self.size / (lengths.sum() or 1))
-        frequencies = np.array(counts)
         self._impacts = (frequencies * (_K1 + 1) / (frequencies + damping[self._numbers])).astype(np.float32)
 
     def holders(self, token: str) -> NDArray[np.int32]:
         """The numbers of the documents that have the token."""
-        return self._numbers[self._slices.get(token, slice(0))]
-
-    def rarity(self, token: str) -> float:
-        """Inverse document frequency, in the form that stays positive when every document has the token."""
-        count = len(self.holders(token))
-        return math.log(1 + (self.size - count + 0.5) / (count + 0.5))
+        return self._numbers[self._postings(token)]
 
     def scores(self, query: Mapping[str, float]) -> Scores:
         """Every document's score for tokens with weights."""
         scores = np.zeros(self.size)
         for token, weight in query.items():
-            if (found := self._slices.get(token)) is not None:
-                scores[self._numbers[found]] += weight * self.rarity(token) * self._impacts[found]
+            found = self._postings(token)
+            count = found.stop - found.start
+            # Inverse document frequency, in the form that stays positive when every document has the token.
+            rarity = math.log(1 + (self.size - count + 0.5) / (count + 0.5))
+            scores[self._numbers[found]] += weight * rarity * self._impacts[found]
         return scores
+
+    def _postings(self, token: str) -> slice:
+        return slice(int(self._tokens.searchsorted(hash(token))), int(self._tokens.searchsorted(hash(token), "right")))
 
 
 def count_tokens(text: str, aliases: Aliases) -> Counter[str]:
@@ -77,6 +83,6 @@ def rank(
 ) -> list[tuple[int, float]]:
     """The positions and scores of the texts that share something with the query, best first. For small sets."""
     groups = Aliases(aliases)
-    index = Index([count_tokens(text, groups) for text in texts])
+    index = Index([Bag.of(count_tokens(text, groups)) for text in texts])
     scores = index.scores(parse_query(query, groups).weights)
     return [(number, float(scores[number])) for number in best(scores, limit)]

@@ -15,3 +15,4 @@ class Passage:
     status: str = ""
     language: str = ""
     rules: str = ""
+    review_after: str = ""

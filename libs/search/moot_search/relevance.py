@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moot_search import stopwords
-from moot_search.index import Index
+from moot_search.index import Bag, Index
 from moot_search.query import Query, Subject
 from moot_search.tokens import fold, segment
 
@@ -20,12 +20,15 @@ _FRAGMENT = 0.3
 _COMMON = 0.7
 
 
+def heading_words(title: str) -> Bag:
+    return Bag.of({word.token: 1 for word in segment(fold(title.rpartition(": ")[2]))[0]})
+
+
 class Relevance:
-    def __init__(self, index: Index, titles: Sequence[str]) -> None:
+    def __init__(self, index: Index, headings: Sequence[Bag]) -> None:
         self._index = index
-        headings = [{word.token: 1 for word in segment(fold(title.rpartition(": ")[2]))[0]} for title in titles]
         self._headings = Index(headings)
-        self._heading_sizes = np.array([len(heading) for heading in headings])
+        self._heading_sizes = np.array([len(heading.tokens) for heading in headings])
 
     def judge(self, query: Query) -> Mask:
         shared, in_heading, total = np.zeros(self._index.size), np.zeros(self._index.size), 0.0

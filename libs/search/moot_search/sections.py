@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from moot_search.language import detect_language
 from moot_search.passages import Passage
 
-METADATA = ("source", "url", "date", "status", "language", "rules")
+METADATA = ("source", "url", "date", "status", "language", "rules", "review_after")
 
 # In UTF-8 bytes, which gives Chinese (500 characters) and English (250 words) about the same amount to say.
 _LONGEST = 1500
@@ -38,6 +38,8 @@ class Document:
     sections: list[Section]
     title: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    """What was left out, and the fix."""
 
 
 def to_passages(document: Document, file_name: str) -> list[Passage]:
@@ -47,7 +49,7 @@ def to_passages(document: Document, file_name: str) -> list[Passage]:
         title = ": ".join(dict.fromkeys(" ".join(part.split()) for part in (document.title, section.heading) if part))
         fields = {"source": file_name, **document.metadata, **section.metadata, "title": title}
         fields["language"] = _language(fields.get("language", ""), section)
-        fields["date"] = _date(fields.get("date", ""))
+        fields |= {name: _date(fields.get(name, "")) for name in ("date", "review_after")}
         fields = {name: _clean(value) for name, value in fields.items()}
         passages += [Passage(part.strip(), **fields) for part in _cut(_clean(section.text)) if part.strip()]
     return passages

@@ -1,16 +1,17 @@
 """Search over a body of knowledge."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from moot_search.aliases import Aliases
-from moot_search.index import Index, best, count_tokens
+from moot_search.index import Bag, Index, best, count_tokens
 from moot_search.language import detect_language
 from moot_search.passages import Passage
 from moot_search.query import parse_query
-from moot_search.relevance import Relevance
+from moot_search.relevance import Relevance, heading_words
 
 # How many times a word in the title counts.
 _TITLE = 3
@@ -31,36 +32,46 @@ class Hit:
 
 
 class Shelf:
-    """An index of passages. It never changes, so threads may share it; to update it, build another."""
+    """An index of passages. It never changes, so threads may share it; `holding` makes an updated one."""
 
     def __init__(self, passages: Iterable[Passage], aliases: Sequence[Sequence[str]] = ()) -> None:
-        self.passages = tuple(passages)
         self._aliases = Aliases(aliases)
-        self._index = Index([self._count(passage) for passage in self.passages])
-        self._relevance = Relevance(self._index, [passage.title for passage in self.passages])
-        self._chinese = np.array([_is_chinese(p.language or detect_language(p.text)) for p in self.passages], bool)
-        self._weights = np.array(list(_weights(self.passages)))
+        self._fill(passages, {})
 
-    def search(self, query: str, limit: int = 5) -> list[Hit]:
-        """Relevant hits first; then those in the query's language; then by score."""
+    def holding(self, passages: Iterable[Passage]) -> "Shelf":
+        """Another shelf with the same aliases. Only the passages that are new to it are tokenised."""
+        shelf = copy.copy(self)
+        shelf._fill(passages, self._bags)
+        return shelf
+
+    def search(self, query: str, limit: int = 5, language: str | None = None) -> list[Hit]:
+        """Relevant hits first; then those in the language, which by default is the query's; then by score."""
         parsed = parse_query(query, self._aliases)
         matches = self._index.scores(parsed.weights)
         scores = matches * self._weights
-        own = self._chinese == _is_chinese(detect_language(query))
+        own = self._chinese == _is_chinese(language or detect_language(query))
         relevant = self._relevance.judge(parsed) & (matches >= _NEAR * scores.max(initial=0))
-        for language in (own, ~own):
+        for side in (own, ~own):
             # A passage that outscores every relevant one in its language is at least as good an answer.
-            if (relevant & language).any():
-                relevant |= language & (scores >= scores[relevant & language].max())
+            if (relevant & side).any():
+                relevant |= side & (scores >= scores[relevant & side].max())
         numbers: list[int] = []
         for tier in (relevant & own, relevant & ~own, ~relevant & own, ~relevant & ~own):
             numbers += best(scores * tier, limit - len(numbers))
         return [Hit(self.passages[number], float(scores[number]), bool(relevant[number])) for number in numbers]
 
-    def _count(self, passage: Passage) -> dict[str, int]:
+    def _fill(self, passages: Iterable[Passage], known: dict[Passage, tuple[Bag, Bag]]) -> None:
+        self.passages = tuple(passages)
+        self._bags = {p: known.get(p) or (self._count(p), heading_words(p.title)) for p in self.passages}
+        self._index = Index([self._bags[passage][0] for passage in self.passages])
+        self._relevance = Relevance(self._index, [self._bags[passage][1] for passage in self.passages])
+        self._chinese = np.array([_is_chinese(p.language or detect_language(p.text)) for p in self.passages], bool)
+        self._weights = np.array(list(_weights(self.passages)))
+
+    def _count(self, passage: Passage) -> Bag:
         counts = count_tokens(passage.text, self._aliases)
         counts.update({token: _TITLE * n for token, n in count_tokens(passage.title, self._aliases).items()})
-        return counts
+        return Bag.of(counts)
 
 
 def _weights(passages: Sequence[Passage]) -> Iterator[float]:

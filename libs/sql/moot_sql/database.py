@@ -93,10 +93,15 @@ class Database:
                 await connection.execute(table.delete())
         await self.scrub()
 
-    async def scrub(self) -> None:
-        """Take deleted rows out of SQLite's write-ahead log. PostgreSQL reuses their space when it vacuums."""
+    async def scrub(self, *, vacuum: bool = False) -> None:
+        """Take deleted rows out of SQLite's write-ahead log. PostgreSQL reuses their space in its own time.
+
+        `vacuum` also rewrites the whole file, for the copies that rows leave behind when they move between pages.
+        """
         if self.engine.dialect.name == "sqlite":
             async with self.transaction() as connection:
+                if vacuum:
+                    await connection.exec_driver_sql("VACUUM")
                 await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -9,6 +9,14 @@ from sqlalchemy import event, make_url
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 _BUSY_S = 10
+_PRAGMAS = (
+    "secure_delete = ON",
+    "foreign_keys = ON",
+    # A power cut may lose the last transactions, but whole: a projection reads them again.
+    "synchronous = NORMAL",
+    "wal_autocheckpoint = 64",
+    "journal_size_limit = 262144",
+)
 
 
 def create_engine(url: str) -> AsyncEngine:
@@ -52,7 +60,6 @@ def _prepare_file(path: Path) -> None:
 
 def _configure(connection: Any, _record: Any) -> None:
     cursor = connection.cursor()
-    # NORMAL may lose the last transactions with the power, but whole: a projection reads them again.
-    for pragma in ("secure_delete = ON", "synchronous = NORMAL", "foreign_keys = ON"):
+    for pragma in _PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
 import pypdfium2
 
@@ -33,12 +34,17 @@ def read(data: bytes) -> Document:
             if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
                 raise Unreadable("it is encrypted. Remove the password and save it again") from error
             raise
-    if (scanned := sum(picture for _, picture in pages)) * 2 > len(pages):
-        raise Unreadable(f"{scanned} of its {len(pages)} pages are scanned pictures with no text. Run OCR on it first")
+    scanned = [str(number) for number, (_, picture) in enumerate(pages, 1) if picture]
+    pictures = f"{len(scanned)} of its {len(pages)} pages are scanned pictures with no text"
+    if len(scanned) * 2 > len(pages):
+        raise Unreadable(f"{pictures}. Run OCR on it first")
     text = "".join(line for lines, _ in pages for line in lines)
     if len(_UNMAPPED.findall(text)) * 5 > len(text):
         raise Unreadable("its fonts do not say which characters they draw. Run OCR on it, or add the original document")
-    return outline(_blocks(_without_margins([lines for lines, _ in pages])))
+    document = outline(_blocks(_without_margins([lines for lines, _ in pages])))
+    numbers = ", ".join(scanned[:20]) + ", ..." * (len(scanned) > 20)
+    warning = f"{pictures} and were left out (page {numbers}). Run OCR on it to include them"
+    return replace(document, warnings=(warning,)) if scanned else document
 
 
 def _page(page: pypdfium2.PdfPage) -> tuple[list[str], bool]:

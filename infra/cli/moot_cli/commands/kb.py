@@ -1,0 +1,197 @@
+"""`moot kb`: a team's knowledge. Each command starts a stack for the purpose if none runs."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from moot_bus.errors import MootError, Refused
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import confirm, connect, data_option, json_option, run, teams_option, yes_option
+
+if TYPE_CHECKING:
+    from moot_bus.bus import Bus
+    from moot_contracts.requests import Document
+
+team_option = click.option("--team", default="consulting", show_default=True, help="Whose knowledge.")
+
+
+@click.group("kb")
+def command() -> None:
+    """Add, list, remove and search a team's knowledge."""
+
+
+@command.command()
+@click.argument("text")
+@click.option("--limit", type=click.IntRange(1, 50), default=5, show_default=True, help="The most passages to show.")
+@team_option
+@teams_option
+@json_option
+@data_option
+def search(text: str, limit: int, team: str, teams: Sequence[Path], as_json: bool, data: DataFolder) -> None:
+    """Find the passages that answer a question, best first."""
+    from moot_contracts.requests import SEARCH_KNOWLEDGE, Passages, SearchKnowledge
+
+    async def ask() -> Passages:
+        async with connect(data, start=True, teams=teams) as bus:
+            return await bus.request(
+                SEARCH_KNOWLEDGE, SearchKnowledge(team=team, query=text[:32_000], limit=limit), team
+            )
+
+    if not text.strip():
+        raise MootError("there is nothing to search for: give a question or some words")
+    passages = run(ask()).passages
+    if as_json:
+        console.say_json([passage.as_json() for passage in passages])
+        return
+    if not any(passage.relevant for passage in passages):
+        console.note("Nothing relevant was found.")
+    for number, passage in enumerate(passages, 1):
+        score = f"score {passage.score:.1f}{'' if passage.relevant else ', a weak match'}"
+        citation = ", ".join(filter(None, (passage.source, passage.date, passage.status, passage.url)))
+        console.say(f"{number}. {passage.title or passage.source} ({score})\n{passage.text}\nSource: {citation}\n")
+
+
+@command.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(readable=False, path_type=Path))
+@team_option
+@teams_option
+@json_option
+@data_option
+def add(paths: Sequence[Path], team: str, teams: Sequence[Path], as_json: bool, data: DataFolder) -> None:
+    """Add or update files and folders: Markdown, text, HTML, PDF, DOCX, CSV and XLSX.
+
+    A file that cannot be read is reported, the rest go in, and the exit status is 1.
+    """
+    from moot_search.documents import find_documents
+
+    async def send() -> tuple[list["Document"], list[dict[str, str]]]:
+        async with connect(data, start=True, teams=teams) as bus:
+            return await _add_all(bus, team, files)
+
+    if not (files := find_documents(paths)):
+        raise MootError("there are no documents there: give Markdown, text, HTML, PDF, DOCX, CSV or XLSX files")
+    added, failed = run(send())
+    if as_json:
+        console.say_json({"added": [document.as_json() for document in added], "failed": failed})
+    else:
+        passages = sum(document.passages for document in added)
+        console.say(f"Added {len(added)} of {_count(len(files), 'file')} to {team}: {_count(passages, 'passage')}.")
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+@command.command("list")
+@team_option
+@teams_option
+@json_option
+@data_option
+def list_(team: str, teams: Sequence[Path], as_json: bool, data: DataFolder) -> None:
+    """List the team's own documents, and those that were added."""
+    from moot_log.knowledge import list_documents
+
+    async def ask() -> list["Document"]:
+        async with connect(data, start=True, teams=teams) as bus:
+            return await list_documents(bus, team)
+
+    documents = run(ask())
+    if as_json:
+        console.say_json([document.as_json() for document in documents])
+        return
+    rows = [(d.name, d.passages, d.date or "", d.added_at.date() if d.added_at else "bundled") for d in documents]
+    console.say_table(("DOCUMENT", "PASSAGES", "DATE", "ADDED"), rows)
+    for document in documents:
+        _warn(document)
+
+
+@command.command()
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@team_option
+@teams_option
+@yes_option
+@json_option
+@data_option
+def remove(names: Sequence[str], team: str, teams: Sequence[Path], yes: bool, as_json: bool, data: DataFolder) -> None:
+    """Remove added documents: by path, by folder, or by a file name that only one of them has."""
+    from moot_contracts.requests import REMOVE_DOCUMENT, RemoveDocument
+    from moot_log.knowledge import list_documents
+
+    async def send() -> list[Any]:
+        async with connect(data, start=True, teams=teams) as bus:
+            known = [document.name for document in await list_documents(bus, team) if not document.bundled]
+            chosen = list(dict.fromkeys(found for name in names for found in _named(name, known, team)))
+            confirm(f"Remove {chosen[0] if len(chosen) == 1 else f'{len(chosen)} documents'} from {team}?", yes)
+            return [
+                (await bus.request(REMOVE_DOCUMENT, RemoveDocument(team=team, name=n), team)).as_json() for n in chosen
+            ]
+
+    removed = run(send())
+    if as_json:
+        console.say_json(removed)
+    else:
+        console.say(f"Removed {_count(len(removed), 'document')} from {team}.")
+
+
+async def _add_all(bus: "Bus", team: str, files: Sequence[Path]) -> tuple[list["Document"], list[dict[str, str]]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from moot_log.knowledge import add_document, list_documents
+    from moot_search.documents import load_file
+    from moot_search.errors import Unreadable
+
+    added, failed = [], []
+    terminal = Console(stderr=True, soft_wrap=True)
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
+    with Progress(*columns, console=terminal, disable=not terminal.is_terminal, transient=True) as bar:
+        task = bar.add_task("Reading", total=len(files))
+        for file in files:
+            name = _name_of(file)
+            try:
+                added.append(await add_document(bus, team, name, load_file(file)))
+                _warn(added[-1])
+            except (Unreadable, Refused) as error:
+                if isinstance(error, Refused) and error.code != "unreadable":
+                    raise
+                failed.append({"name": name, "error": str(error).removeprefix(f"{name}: ")})
+                console.note(console.one_line(f"error: {name}: {failed[-1]['error']}"))
+            bar.advance(task)
+        bar.update(task, description="Indexing")
+        await list_documents(bus, team)
+    return added, failed
+
+
+def _name_of(path: Path) -> str:
+    """The same wherever the command is run from. Names that are not UTF-8 stay distinct."""
+    return _printable(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
+
+
+def _printable(name: str | Path) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _named(given: str, known: Sequence[str], team: str) -> list[str]:
+    if not given:
+        raise MootError("a document's name cannot be empty: see `moot kb list`")
+    if (given := _printable(given)) in known:
+        return [given]
+    path = Path(_name_of(Path(given)))
+    if inside := [name for name in known if Path(name).is_relative_to(path)]:
+        return inside
+    if len(ending := [name for name in known if name.endswith(f"/{given}")]) > 1:
+        raise MootError(f"{given} could be {' or '.join(ending[:5])}: give the whole path")
+    if not ending:
+        raise MootError(f"{given} was not added to {team}: see `moot kb list`; a bundled file is deleted in its folder")
+    return ending
+
+
+def _warn(document: "Document") -> None:
+    for warning in document.warnings:
+        console.note(console.one_line(f"warning: {document.name}: {warning}"))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

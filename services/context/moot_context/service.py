@@ -1,0 +1,33 @@
+"""The context service: each team's knowledge, and the blocks that a turn starts with."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from functools import partial
+
+from moot_agents.teams.folders import find_teams
+from moot_bus.bus import Bus
+from moot_bus.service import Offer, Options
+from moot_context.injection import build_context
+from moot_context.knowledge import Knowledge
+from moot_context.parsing import Parser
+from moot_context.recall import Recall
+from moot_contracts.requests import ADD_DOCUMENT, BUILD_CONTEXT, LIST_DOCUMENTS, REMOVE_DOCUMENT, SEARCH_KNOWLEDGE
+
+
+@contextlib.asynccontextmanager
+async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
+    parser = Parser()
+    knowledge = Knowledge(bus, parser, find_teams(f for f in options.team_folders if any(f.rglob("team.y*ml"))))
+    await bus.answer(SEARCH_KNOWLEDGE, options.release, knowledge.search)
+    await bus.answer(ADD_DOCUMENT, options.release, knowledge.add)
+    await bus.answer(LIST_DOCUMENTS, options.release, knowledge.list)
+    await bus.answer(REMOVE_DOCUMENT, options.release, knowledge.remove)
+    await bus.answer(BUILD_CONTEXT, options.release, partial(build_context, Recall(bus), knowledge))
+    indexing = bus.spawn(knowledge.keep_fresh())
+    try:
+        yield Offer()
+    finally:
+        indexing.cancel()
+        await asyncio.wait([indexing])
+        await parser.close()

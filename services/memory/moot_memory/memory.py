@@ -1,0 +1,58 @@
+"""Save, recall and forget what is known about a user. Writes go to NATS; reads come from the SQL copy."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from moot_bus.bus import Bus
+from moot_bus.versions import read_version
+from moot_contracts.base import now
+from moot_contracts.requests import Fact, Facts, ForgetFacts, RecallFacts, SaveFacts
+from moot_contracts.subjects import key_of
+from moot_memory.limits import check_room
+from moot_memory.projection import TABLE, Projection
+
+_SEARCHED_CHARACTERS = 2000
+
+
+class Memory:
+    def __init__(self, bus: Bus, projection: Projection) -> None:
+        self._bus, self._table, self._projection = bus, bus.table(TABLE), projection
+        self._writing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def save(self, request: SaveFacts) -> Facts:
+        """Returns the facts as they were saved. If one is refused, none is saved."""
+        user = key_of(request.user_id)
+        origin = {"origin": request.origin, "conversation_id": request.conversation_id, "saved_at": now()}
+        facts = list({new.key: Fact.model_validate(dict(new) | origin) for new in request.facts}.values())
+        async with self._writing.setdefault(user, asyncio.Lock()):
+            check_room(await self._projection.facts(user), facts)
+            await asyncio.gather(*(self._table.put(f"{user}.{key_of(fact.key)}", fact.encode()) for fact in facts))
+        return Facts(facts=facts)
+
+    async def recall(self, request: RecallFacts) -> Facts:
+        facts = await self._projection.facts(key_of(request.user_id))
+        facts = [fact for fact in facts if request.kinds is None or fact.kind in request.kinds]
+        if facts and request.query and request.query.strip():
+            facts = await asyncio.to_thread(best_matches, request.query, facts, request.limit)
+        return Facts(facts=facts[: request.limit])
+
+    async def forget(self, request: ForgetFacts) -> Facts:
+        """Returns the facts that were forgotten."""
+        user = key_of(request.user_id)
+        named = None if request.keys is None else {f"{user}.{key_of(key)}" for key in request.keys}
+        async with self._writing.setdefault(user, asyncio.Lock()):
+            facts = await self._projection.facts(user)
+            # By NATS's own rows, which include any that this release cannot read.
+            _, rows = await read_version(self._bus, TABLE, f"{user}.*")
+            keys = {row.key for row in rows if row.value is not None and (named is None or row.key in named)}
+            await asyncio.gather(*map(self._table.delete, keys))
+            await self._projection.copy(user)
+        await self._projection.database.scrub(vacuum=request.erase)
+        return Facts(facts=[fact for fact in facts if f"{user}.{key_of(fact.key)}" in keys])
+
+
+def best_matches(query: str, facts: list[Fact], limit: int) -> list[Fact]:
+    from moot_search.index import rank
+
+    texts = [f"{fact.key}: {fact.text}"[:_SEARCHED_CHARACTERS] for fact in facts]
+    return [facts[number] for number, _ in rank(query, texts, limit)]

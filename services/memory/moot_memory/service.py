@@ -1,0 +1,28 @@
+"""The memory service: what is known about each user."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+from moot_bus.bus import Bus
+from moot_bus.service import Offer, Options
+from moot_contracts.requests import FORGET_FACTS, RECALL_FACTS, SAVE_FACTS
+from moot_memory.memory import Memory, best_matches
+from moot_memory.projection import Projection
+
+
+@contextlib.asynccontextmanager
+async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
+    async with Projection.open(bus, options.data) as projection:
+        memory = Memory(bus, projection)
+        await bus.answer(SAVE_FACTS, options.release, memory.save)
+        await bus.answer(RECALL_FACTS, options.release, memory.recall)
+        await bus.answer(FORGET_FACTS, options.release, memory.forget)
+        # Loads the dictionaries now, which would otherwise use up the first recall's time.
+        bus.spawn(asyncio.to_thread(best_matches, "記憶 memory", [], 1))
+        sweeping = bus.spawn(projection.keep_sweeping())
+        try:
+            yield Offer()
+        finally:
+            sweeping.cancel()
+            await asyncio.wait([sweeping])
