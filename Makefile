@@ -15,7 +15,7 @@ WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
 	inherit SSL_CERT_FILE cert;
 UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 
-.PHONY: install run test check format schemas lock
+.PHONY: install run test test-live check format schemas lock
 
 install: .venv/.nats-server
 	@:
@@ -25,6 +25,10 @@ run: install
 
 test: install
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# Needs ANTHROPIC_API_KEY, and spends real money.
+test-live: install
+	$(BIN)/python -m tests.live $(ARGS)
 
 check: .venv/.packages
 	$(BIN)/ruff check .
@@ -67,3 +71,5 @@ $(BIN)/uv:
 .venv/.nats-server: .venv/.packages
 	@$(BIN)/python -m moot_cli.nats_program >/dev/null
 	@touch $@
+
+include infra/web.mk

@@ -1,0 +1,98 @@
+"""Stripe Checkout. The SDK is slow to import, so only a process that uses it does."""
+
+import asyncio
+import contextlib
+import importlib
+import json
+import logging
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from moot_bus.errors import Unavailable
+from moot_bus.settings import setting
+from moot_contracts.business import Payment
+
+if TYPE_CHECKING:
+    from stripe.checkout import SessionService
+    from stripe.params.checkout import SessionCreateParams
+
+logger = logging.getLogger("moot.payments")
+
+
+def is_configured() -> bool:
+    return setting("MOOT_STRIPE_SECRET_KEY") is not None
+
+
+async def open_link(payment: Payment, idempotency_key: str) -> Payment:
+    """The payment with a link. The same key gives the same link again."""
+    request: SessionCreateParams = {
+        "mode": "payment",
+        "line_items": [
+            {
+                "quantity": 1,
+                "price_data": {
+                    "currency": payment.currency,
+                    "unit_amount": payment.amount,
+                    "product_data": {"name": payment.product},
+                },
+            }
+        ],
+        "allowed_payment_method_types": ["card", "alipay", "wechat_pay"],
+        "payment_method_options": {"wechat_pay": {"client": "web"}},
+        "client_reference_id": payment.payment_id,
+    }
+    if url := setting("MOOT_STRIPE_RETURN_URL") or setting("MOOT_PUBLIC_URL"):
+        request["success_url"] = url
+    async with _sessions() as sessions:
+        session = await sessions.create_async(request, {"idempotency_key": idempotency_key})
+    expires_at = datetime.fromtimestamp(session.expires_at, UTC)
+    return payment.model_copy(update={"url": session.url, "session_id": session.id, "expires_at": expires_at})
+
+
+async def close_link(payment: Payment) -> None:
+    """Stop a link from taking money, if Stripe can be told. It expires by itself within a day."""
+    if payment.session_id and is_configured():
+        with contextlib.suppress(Unavailable):
+            async with _sessions() as sessions:
+                await sessions.expire_async(payment.session_id)
+
+
+def paid_session(body: bytes, signature: str | None, secret: str) -> str | None:
+    """The id of the link that a webhook's event says is paid, if any. Raises ValueError unless Stripe sent it."""
+    import stripe
+
+    try:
+        stripe.WebhookSignature.verify_header(body, signature, secret, stripe.Webhook.DEFAULT_TOLERANCE)
+    except (stripe.SignatureVerificationError, TypeError) as error:  # TypeError: a signature that is not ASCII
+        raise ValueError("the signature is wrong") from error
+    match json.loads(body):
+        case {
+            "type": "checkout.session.completed" | "checkout.session.async_payment_succeeded",
+            "data": {"object": {"id": str(session_id), "payment_status": "paid"}},
+        }:
+            return session_id
+    return None
+
+
+@contextlib.asynccontextmanager
+async def _sessions() -> AsyncIterator["SessionService"]:
+    # In a thread, so that the worker's other turns keep streaming meanwhile.
+    await asyncio.to_thread(importlib.import_module, "stripe.checkout._session_service")
+    import stripe
+
+    http = stripe.AIOHTTPClient(timeout=8)
+    client = stripe.StripeClient(
+        setting("MOOT_STRIPE_SECRET_KEY") or "",
+        base_addresses={"api": setting("MOOT_STRIPE_BASE_URL") or stripe.DEFAULT_API_BASE},
+        http_client=http,
+        max_network_retries=2,
+    )
+    try:
+        yield client.v1.checkout.sessions
+    except stripe.StripeError as error:
+        # Stripe's message is for the firm: it can quote part of the key, and a model would repeat it to the user.
+        logger.warning("a request to Stripe failed: %s", " ".join(str(error).split()))
+        raise Unavailable("The payment provider", "the request failed, and nobody was charged") from error
+    finally:
+        await http.close_async()  # type: ignore[no-untyped-call]

@@ -1,0 +1,71 @@
+"""The one place that calls the Messages API."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Self
+
+from moot_agents.models.failures import ModelFailed, failure_of
+from moot_agents.models.stream import Reply
+from moot_bus.errors import MootError
+from moot_bus.settings import number, setting
+from moot_contracts.base import Json
+
+
+class ModelClient:
+    def __init__(self, api_key: str) -> None:
+        # Only here, because the SDK takes longer to import than the rest of a worker.
+        import anthropic
+        import httpx2
+
+        base_url = setting("ANTHROPIC_BASE_URL")
+        if not (api_key.isascii() and api_key.isprintable()):
+            raise MootError("ANTHROPIC_API_KEY holds a character that no key has: copy it again")
+        if base_url and not base_url.startswith(("http://", "https://")):
+            raise MootError("ANTHROPIC_BASE_URL must start with https:// or http://")
+        self._status_error = anthropic.APIStatusError
+        self._sdk = anthropic.AsyncAnthropic(
+            api_key=api_key,
+            base_url=base_url or "https://api.anthropic.com",
+            # The SDK's own retries would not be recorded, and wait as long as a server likes.
+            max_retries=0,
+            timeout=anthropic.Timeout(number("MOOT_MODEL_TIMEOUT", 60), connect=5),
+            http_client=anthropic.DefaultAioHttpClient(
+                limits=httpx2.Limits(max_connections=10_000, keepalive_expiry=30)
+            ),
+        )
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def configured(cls) -> AsyncIterator[Self | None]:
+        """None if there is no key."""
+        client = cls(key) if (key := setting("ANTHROPIC_API_KEY")) else None
+        try:
+            yield client
+        finally:
+            if client:
+                await client._sdk.close()
+
+    async def stream(self, request: Json, reply: Reply) -> None:
+        """Fill `reply` to its stop reason, or raise ModelFailed."""
+        try:
+            # As `extra_body`, the history is not walked and copied by the SDK on every call.
+            async with self._sdk.messages.with_streaming_response.create(
+                model=request["model"], max_tokens=request["max_tokens"], messages=[], stream=True, extra_body=request
+            ) as response:
+                async for chunk in response.iter_bytes():
+                    reply.feed(chunk)
+            reply.feed(b"\n")
+        except ModelFailed:
+            raise
+        except self._status_error as error:
+            raise failure_of(error.status_code, error.message, error.response.headers) from error
+        except Exception as error:
+            # Once the body has begun, the errors are the transport's own, of no one type.
+            if reply.stop_reason is None:
+                raise ModelFailed("transient", f"{type(error).__name__}: {error}") from error
+        if reply.stop_reason is None:
+            raise ModelFailed("transient", "the reply ended before its stop reason")
+
+    async def warm(self, request: Json) -> None:
+        """Have a prompt cached, and nothing written."""
+        await self._sdk.messages.create(model=request["model"], max_tokens=0, messages=[], extra_body=request)

@@ -1,0 +1,134 @@
+"""From a history to the `messages` of a request. Whatever happened in it, the API accepts the result."""
+
+import base64
+import itertools
+import json
+import re
+from collections.abc import Awaitable, Callable, Iterator
+
+from moot_agents.models.prefix import CACHED, Prefix
+from moot_agents.phrases import notice
+from moot_contracts.base import Json
+from moot_contracts.text import estimate_tokens
+from moot_log.history import THINKING
+from moot_log.state import Entry
+
+_CONTEXT_TAG = re.compile(r"<(?=\s*/?\s*context\b)", re.IGNORECASE)
+_ATTACHMENT_BYTES = 22 << 20
+"""What fits a request of 32 MB as base64."""
+
+
+async def build_request(
+    prefix: Prefix, history: list[Entry], max_tokens: int, load: Callable[[str], Awaitable[bytes]]
+) -> Json:
+    """`load` gives an attachment's bytes by its id."""
+    files = {key: await load(key) for key in _attachments_that_fit(history)}
+    return prefix.fields | {"max_tokens": max_tokens, "messages": build_messages(prefix, history, files)}
+
+
+def build_messages(prefix: Prefix, history: list[Entry], files: dict[str, bytes]) -> list[Json]:
+    thinking_from = _thinking_from(prefix, history, files)
+    messages: list[Json] = []
+    asked: list[str] = []
+    for role, group in itertools.groupby(enumerate(history), key=lambda pair: pair[1].role):
+        blocks = [b for at, entry in group for b in entry.blocks if at >= thinking_from or b["type"] not in THINKING]
+        if role == "user":
+            # Results come first, in the order asked, whichever finished first.
+            blocks.sort(key=lambda block: asked.index(block["id"]) if block["type"] == "result" else len(asked))
+            blocks = [part for block in blocks for part in _user_blocks(block, files)]
+        else:
+            asked = [block["id"] for block in blocks if block["type"] == "tool_use"]
+        if "tools" not in prefix.fields:
+            blocks = [_text(as_plain_text(b)) if b["type"] in ("tool_use", "tool_result") else b for b in blocks]
+        messages.append({"role": role, "content": blocks or [_text(notice("go_on"))]})
+    if not messages or messages[0]["role"] != "user":
+        messages.insert(0, {"role": "user", "content": [_text(notice("go_on"))]})
+    if messages[-1]["role"] != "user":
+        messages.append({"role": "user", "content": [_text(notice("go_on"))]})
+    # The last mark stores this request; the one before finds the previous, however many blocks have come between.
+    for message in messages[-3::2] if len(messages) > 1 else messages:
+        message["content"][-1] = message["content"][-1] | CACHED
+    return messages
+
+
+def as_plain_text(block: Json) -> str:
+    """A block of a request, as a line of a transcript."""
+    match block["type"]:
+        case "tool_use":
+            return f"[called {block['name']} with {json.dumps(block['input'], ensure_ascii=False)}]"
+        case "tool_result":
+            return f"[result: {block['content']}]"
+    return str(block.get("text", ""))
+
+
+def prompt_tokens(prefix: Prefix, history: list[Entry]) -> int:
+    """The size of a request: what the model last reported, and an estimate of what has come since."""
+    since = 0
+    for entry in reversed(history):
+        if entry.tokens:
+            return entry.tokens + since
+        since += entry_tokens(entry)
+    return prefix.tokens + since
+
+
+def entry_tokens(entry: Entry) -> int:
+    return sum(
+        block["tokens"] if block["type"] == "attachment" else estimate_tokens(str(list(block.values()))) + 5
+        for block in entry.blocks
+    )
+
+
+def _user_blocks(block: Json, files: dict[str, bytes]) -> Iterator[Json]:
+    match block["type"]:
+        case "message" if block["text"].strip():
+            yield _text(_defused(block["text"]))
+        case "context":
+            yield _text(f'<context kind="{block["kind"]}">\n{_defused(block["content"])}\n</context>')
+        case "attachment" if data := files.get(block["attachmentId"]):
+            source = {"type": "base64", "media_type": block["mediaType"], "data": base64.b64encode(data).decode()}
+            yield {"type": "image" if block["mediaType"].startswith("image/") else "document", "source": source}
+        case "attachment":
+            yield _text(_defused(notice("attachment_gone", name=block["name"])))
+        case "result":
+            text, failed = _result(block)
+            result = {
+                "type": "tool_result",
+                "tool_use_id": block["id"],
+                "content": _defused(text.strip() and text) or "(empty)",
+            }
+            yield result | {"is_error": True} if failed else result
+
+
+def _result(block: Json) -> tuple[str, bool]:
+    text: str = block["text"]
+    if code := block.get("error"):
+        return f"{text} {notice(f'{code}_outcome')}" if code in ("unknown", "pending") else text, True
+    if (status := block.get("agent", "completed")) != "completed":
+        return f"{notice('unfinished_agent' if text else 'failed_agent', reason=status)}\n{text}".strip(), not text
+    return f"{notice('reference_agent')}\n{text}" if block.get("source") == "reference" else text, False
+
+
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def _defused(text: str) -> str:
+    """So that nobody's text can pose as the runtime's."""
+    return _CONTEXT_TAG.sub("&lt;", text)
+
+
+def _thinking_from(prefix: Prefix, history: list[Entry], files: dict[str, bytes]) -> int:
+    """Thinking is bound to all that came before it, and may be left out only from the start."""
+    if any(block["attachmentId"] not in files for block in _attachments(history)):
+        return len(history)
+    return max((at + 1 for at, entry in enumerate(history) if entry.prefix not in (None, prefix.hash)), default=0)
+
+
+def _attachments(history: list[Entry]) -> list[Json]:
+    return [entry.blocks[0] for entry in history if entry.blocks[0]["type"] == "attachment"]
+
+
+def _attachments_that_fit(history: list[Entry]) -> list[str]:
+    newest_first = _attachments(history)[::-1]
+    sizes = itertools.accumulate(block["size"] for block in newest_first)
+    return [block["attachmentId"] for block, size in zip(newest_first, sizes, strict=True) if size <= _ATTACHMENT_BYTES]

@@ -1,0 +1,62 @@
+"""The part of a request that stays the same from call to call, and to which the cache and thinking are bound."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.team import Toolbox
+from moot_contracts.base import Json
+from moot_contracts.text import estimate_tokens
+
+CACHED = {"cache_control": {"type": "ephemeral"}}
+
+_RENDERING = 1
+"""Raise it when `messages.py` puts the same history differently, which voids the thinking in it."""
+
+_TASK = {
+    "type": "object",
+    "properties": {
+        "task": {"type": "string", "description": "The task, with every fact that it needs. It sees nothing else."}
+    },
+    "required": ["task"],
+}
+
+
+@dataclass(frozen=True)
+class Prefix:
+    fields: Json
+    """`model`, and any of `system`, `tools` and `output_config`."""
+
+    @classmethod
+    def of(cls, model_id: str, agent: Agent, toolbox: Toolbox, output_schema: Json | None = None) -> "Prefix":
+        tools = [
+            {
+                "name": name,
+                "description": each.description or name,
+                "input_schema": _TASK if isinstance(each, Agent) else each.input_schema,
+            }
+            for name, each in toolbox.items()
+        ]
+        output = {"effort": agent.effort, "format": output_schema and {"type": "json_schema", "schema": output_schema}}
+        fields = {
+            "model": model_id,
+            "system": agent.prompt and [{"type": "text", "text": agent.prompt, **CACHED}],
+            "tools": tools,
+            "output_config": {key: value for key, value in output.items() if value},
+        }
+        return cls({key: value for key, value in fields.items() if value})
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps(self.fields, ensure_ascii=False)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(f"{_RENDERING}{self.text}".encode()).hexdigest()[:16]
+
+    @cached_property
+    def tokens(self) -> int:
+        # The API adds instructions of its own to a request that has tools.
+        return estimate_tokens(self.text) + (400 if "tools" in self.fields else 0)

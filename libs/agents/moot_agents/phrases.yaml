@@ -1,0 +1,78 @@
+# What users are told. The key of an error is its `code`.
+budget:
+  en: "(This answer is unfinished: it reached its spending or length limit. Ask me to go on, or narrow the question.)"
+  zh-Hans: （回答未完成：已达到费用或长度上限。您可以让我继续，或把问题问得更具体些。）
+  zh-Hant: （回答未完成：已達到費用或長度上限。您可以讓我繼續，或把問題問得更具體些。）
+max_turns:
+  en: "(This answer is unfinished: it reached its limit of steps. Ask me to go on, or narrow the question.)"
+  zh-Hans: （回答未完成：已达到步数上限。您可以让我继续，或把问题问得更具体些。）
+  zh-Hant: （回答未完成：已達到步數上限。您可以讓我繼續，或把問題問得更具體些。）
+timeout:
+  en: "(This answer is unfinished: the time ran out. Ask me to go on, or narrow the question.)"
+  zh-Hans: （回答未完成：已超时。您可以让我继续，或把问题问得更具体些。）
+  zh-Hant: （回答未完成：已超時。您可以讓我繼續，或把問題問得更具體些。）
+
+reference_no_key:
+  en: "_Reference answer: no AI model wrote this. To have a model answer, set `ANTHROPIC_API_KEY` and start Moot again._"
+  zh-Hans: _参考答案：以上内容并非由 AI 模型撰写。如需模型作答，请设置 `ANTHROPIC_API_KEY` 后重新启动 Moot。_
+  zh-Hant: _參考答案：以上內容並非由 AI 模型撰寫。如需模型作答，請設定 `ANTHROPIC_API_KEY` 後重新啟動 Moot。_
+reference_model_down:
+  en: "_Reference answer: the AI model cannot be reached just now, so it did not write this. Please ask again later._"
+  zh-Hans: _参考答案：AI 模型暂时无法连接，以上内容并非由模型撰写。请稍后再问。_
+  zh-Hant: _參考答案：AI 模型暫時無法連接，以上內容並非由模型撰寫。請稍後再問。_
+
+no_model:
+  en: This team needs a model. Set ANTHROPIC_API_KEY and start Moot again.
+  zh-Hans: 这个团队需要模型才能回答。请设置 ANTHROPIC_API_KEY 后重新启动 Moot。
+  zh-Hant: 這個團隊需要模型才能回答。請設定 ANTHROPIC_API_KEY 後重新啟動 Moot。
+model_unavailable:
+  en: Sorry, the AI model is not answering just now. Your message is saved; please try again in a moment.
+  zh-Hans: 抱歉，AI 模型暂时没有响应。您的消息已保存，请稍后再试。
+  zh-Hant: 抱歉，AI 模型暫時沒有回應。您的訊息已儲存，請稍後再試。
+invalid_key:
+  en: The model provider rejected the API key. The operator needs to check ANTHROPIC_API_KEY.
+  zh-Hans: 模型服务商拒绝了 API 密钥。请管理员检查 ANTHROPIC_API_KEY。
+  zh-Hant: 模型服務商拒絕了 API 金鑰。請管理員檢查 ANTHROPIC_API_KEY。
+forbidden:
+  en: >-
+    The model provider refused the request: it may not serve this region, or the API key lacks permission.
+    The operator can set ANTHROPIC_BASE_URL to a compatible provider that does.
+  zh-Hans: 模型服务商拒绝了请求：可能不支持所在地区，或 API 密钥没有权限。管理员可将 ANTHROPIC_BASE_URL 设为可用的兼容服务商。
+  zh-Hant: 模型服務商拒絕了請求：可能不支援所在地區，或 API 金鑰沒有權限。管理員可將 ANTHROPIC_BASE_URL 設為可用的兼容服務商。
+billing:
+  en: The model provider refused the request because of billing. The operator needs to check the account's credit.
+  zh-Hans: 模型服务商因账单问题拒绝了请求。请管理员检查账户余额。
+  zh-Hant: 模型服務商因帳單問題拒絕了請求。請管理員檢查帳戶餘額。
+refusal:
+  en: Sorry, the model declined to answer this. Please put it another way.
+  zh-Hans: 抱歉，模型拒绝回答这个问题。请换一种问法。
+  zh-Hant: 抱歉，模型拒絕回答這個問題。請換一種問法。
+empty_reply:
+  en: Sorry, the model gave no answer. Please try again.
+  zh-Hans: 抱歉，模型没有给出回答。请再试一次。
+  zh-Hant: 抱歉，模型沒有給出回答。請再試一次。
+internal_error:
+  en: Sorry, something went wrong on our side. Your message is saved; please try again.
+  zh-Hans: 抱歉，系统出了点问题。您的消息已保存，请再试一次。
+  zh-Hant: 抱歉，系統出了點問題。您的訊息已儲存，請再試一次。
+stuck:
+  en: Sorry, this could not be finished after several tries. Please put it another way.
+  zh-Hans: 抱歉，多次尝试后仍未能完成。请换一种问法。
+  zh-Hant: 抱歉，多次嘗試後仍未能完成。請換一種問法。
+release_changed:
+  en: The service was updated in the middle of this answer and could not go on with it. Please ask again.
+  zh-Hans: 服务在回答期间已更新，无法继续。请再问一次。
+  zh-Hant: 服務在回答期間已更新，無法繼續。請再問一次。
+no_worker:
+  en: Sorry, the service is not available just now. Your message is saved; please try again later.
+  zh-Hans: 抱歉，服务暂时不可用。您的消息已保存，请稍后再试。
+  zh-Hant: 抱歉，服務暫時無法使用。您的訊息已儲存，請稍後再試。
+
+handover_timeout:
+  en: Sorry, nobody is free just now. I can go on helping you meanwhile.
+  zh-Hans: 抱歉，目前没有同事可以接待。在此期间我可以继续为您解答。
+  zh-Hant: 抱歉，目前沒有同事可以接待。在此期間我可以繼續為您解答。
+handover_timeout_hours:
+  en: "Sorry, nobody is free just now. Our hours are: {hours}. I can go on helping you meanwhile."
+  zh-Hans: 抱歉，目前没有同事可以接待。我们的工作时间是：{hours}。在此期间我可以继续为您解答。
+  zh-Hant: 抱歉，目前沒有同事可以接待。我們的工作時間是：{hours}。在此期間我可以繼續為您解答。

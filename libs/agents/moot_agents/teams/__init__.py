@@ -1,0 +1,1 @@
+"""A team is a folder. This package finds, reads and checks one."""

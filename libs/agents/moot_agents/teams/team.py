@@ -1,0 +1,89 @@
+"""A loaded team."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.firm import Firm
+from moot_agents.teams.orchestrations import Coordinator, Orchestration
+from moot_agents.teams.spec import ContextKind, TeamSpec
+from moot_agents.tools.definition import Tool
+from moot_agents.tools.reference import Answer
+from moot_contracts.workers import ActionInfo, AgentInfo, TeamInfo
+
+INVOKE = "invoke_"
+
+Toolbox = dict[str, Tool | Agent]
+"""What an agent may call, by the name that its model uses."""
+
+
+@dataclass(frozen=True)
+class Team:
+    folder: Path
+    spec: TeamSpec
+    orchestration: Orchestration
+    hash: str
+    """Of everything that decides how it behaves: its files, less its knowledge, and the tools on offer."""
+    agents: dict[str, Agent]
+    tools: dict[str, Tool]
+    """Its own and the built-in ones, less those that lack a setting."""
+    references: dict[str, Answer]
+    firm: Firm
+    code: dict[str, Any] = field(repr=False)
+    """The names in its tools.py."""
+    files: dict[str, bytes] = field(repr=False)
+    """What the hash was made of, by relative path."""
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.spec.timezone)
+
+    @property
+    def lead(self) -> Agent:
+        return self.agents[self.orchestration.lead or next(iter(self.agents))]
+
+    def toolbox(self, agent: Agent) -> Toolbox:
+        names = list(agent.tools)
+        if isinstance(self.orchestration, Coordinator) and agent is self.lead:
+            names = [INVOKE + name for name in self.orchestration.specialists] + names
+        callable_: Toolbox = {**{INVOKE + name: each for name, each in self.agents.items()}, **self.tools}
+        return {name: callable_[name] for name in names if name in callable_}
+
+    @cached_property
+    def context_kinds(self) -> list[ContextKind]:
+        if self.spec.context is not None:
+            return self.spec.context
+        used = {name for agent in self.agents.values() for name in agent.tools}
+        remembers = bool(used & {"get_user_context", "save_user_memory"})
+        sources: dict[ContextKind, object] = {
+            "time": True,
+            "firm": self.firm.describe(),
+            "state": self.spec.state,
+            "profile": remembers,
+            "memories": remembers,
+            "knowledge": (self.folder / "knowledge").is_dir(),
+        }
+        return [kind for kind, source in sources.items() if source]
+
+    def info(self) -> TeamInfo:
+        names = dict.fromkeys([self.lead.name, *(name for name, _ in self.orchestration.named_agents())])
+        agents = [self.agents[name] for name in names]
+        actions = [self.tools[name] for name in self.spec.actions if name in self.tools]
+        return TeamInfo(
+            name=self.name,
+            description=self.spec.description,
+            public=self.spec.public,
+            mode=self.orchestration.type,
+            hash=self.hash,
+            agents=[AgentInfo(name=a.name, display_name=a.display_name, description=a.description) for a in agents],
+            actions=[ActionInfo(name=t.name, description=t.description, input_schema=t.input_schema) for t in actions],
+            handover_timeout_s=self.spec.limits.handover_timeout,
+            hours=self.firm.hours,
+        )

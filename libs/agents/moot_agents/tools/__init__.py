@@ -1,0 +1,1 @@
+"""What a team author writes: tools, and answers for when there is no model."""

@@ -1,0 +1,84 @@
+"""What a tool knows of the run that called it, and what it can ask of the runtime."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from moot_agents.teams.firm import Firm
+from moot_contracts import requests
+from moot_contracts.base import Json
+
+if TYPE_CHECKING:
+    from moot_bus.bus import Bus
+    from moot_log.draft import Draft
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """The worker's side of a call. Built-in tools use it directly; it is not for a team's own."""
+
+    connect: Callable[[], Awaitable["Bus"]]
+    write: Callable[[Callable[["Draft"], object]], Awaitable[object]]
+    """Append to the conversation, as long as the caller still holds its run."""
+    report: Callable[[str], None]
+    handover_timeout_s: float = 600
+    loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
+
+    async def do(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run something on the worker's event loop, which a team's tools are kept off."""
+        if asyncio.get_running_loop() is self.loop:
+            return await work
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.loop))
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    user_id: str
+    """From the conversation, never from the model."""
+    conversation_id: str
+    """Empty under `moot tool`."""
+    idempotency_key: str
+    """The same each time that this call is tried. Pass it on to whatever has the effect."""
+    team: str
+    agent: str
+    language: str
+    """The user's: `en`, `zh-Hans` or `zh-Hant`."""
+    now: datetime
+    """In the team's time zone."""
+    firm: Firm
+    runtime: Runtime
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    """Set once nobody waits for the result. A thread cannot be stopped, so a long plain `def` should check it."""
+
+    def status(self, message: str) -> None:
+        """Show the user how the call is going. Does not wait, and works from any thread."""
+        self.runtime.loop.call_soon_threadsafe(self.runtime.report, message)
+
+    async def search_knowledge(self, query: str, limit: int = 5) -> list[requests.Passage]:
+        body = requests.SearchKnowledge(team=self.team, query=query, limit=limit)
+        return (await self._ask(requests.SEARCH_KNOWLEDGE, body)).passages
+
+    async def recall(self, query: str | None = None) -> list[requests.Fact]:
+        """What is known about this user: all of it, or what fits a query."""
+        return (await self._ask(requests.RECALL_FACTS, requests.RecallFacts(user_id=self.user_id, query=query))).facts
+
+    async def remember(self, facts: Iterable[requests.NewFact | Json]) -> list[requests.Fact]:
+        """Save facts, each `{key, value, kind}`. One with the key of an earlier one replaces it."""
+        body = requests.SaveFacts(
+            user_id=self.user_id,
+            facts=[requests.NewFact.model_validate(fact) for fact in facts],
+            origin=self.agent,
+            conversation_id=self.conversation_id or None,
+        )
+        return (await self._ask(requests.SAVE_FACTS, body)).facts
+
+    async def _ask(self, verb: requests.Verb[requests.Q, requests.R], body: requests.Q) -> requests.R:
+        async def ask() -> requests.R:
+            return await (await self.runtime.connect()).request(verb, body, self.conversation_id or self.user_id)
+
+        return await self.runtime.do(ask())

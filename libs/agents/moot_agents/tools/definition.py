@@ -1,0 +1,128 @@
+"""`@tool`: a typed function that an agent may call."""
+
+import inspect
+import re
+import typing
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from moot_agents.teams.firm import Firm
+from moot_agents.tools.context import ToolContext
+from moot_contracts.base import Json
+from moot_contracts.events import Approver
+
+Function = Callable[..., Any]
+
+TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class ToolFailed(Exception):
+    """Raise it to tell the model, in these words, why the call did not work. It had no effect."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    function: Function
+    concurrency_safe: bool = False
+    """It may run beside other such calls."""
+    idempotent: bool = False
+    """Running it again with the same `ctx.idempotency_key` has no further effect, so it is retried after a crash."""
+    needs_approval: Approver | None = None
+    approval_timeout_s: float = 3 * 24 * 3600
+    timeout_s: float = 30
+    offered: Callable[[Firm], bool] | None = None
+    """Whether agents get it at all, for a tool that needs a setting."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """The function itself, for a team's own code and tests."""
+        return self.function(*args, **kwargs)
+
+    @cached_property
+    def input_schema(self) -> Json:
+        schema = self._signature.model.model_json_schema()
+        schema.pop("title", None)
+        for each in schema.get("properties", {}).values():
+            each.pop("title", None)
+        return schema
+
+    def arguments(self, given: Json) -> Json:
+        """The function's keyword arguments, less the context. Raises ValidationError."""
+        signature = self._signature
+        values = signature.model.model_validate(given)
+        if signature.whole:
+            return {signature.whole: values}
+        return {field.alias or name: getattr(values, name) for name, field in signature.model.model_fields.items()}
+
+    def bind(self, arguments: Json, context: ToolContext) -> Callable[[], Any]:
+        wanted = {self._signature.context: context} if self._signature.context else {}
+        return lambda: self.function(**arguments, **wanted)
+
+    @cached_property
+    def _signature(self) -> "_Signature":
+        return _read_signature(self.name, self.function)
+
+
+@dataclass(frozen=True)
+class _Signature:
+    model: type[BaseModel]
+    context: str | None
+    """The parameter that takes the ToolContext."""
+    whole: str | None
+    """The only parameter, if it is a pydantic model: its fields are then the input."""
+
+
+def _read_signature(name: str, function: Function) -> _Signature:
+    hints = typing.get_type_hints(function, include_extras=True)
+    parameters = dict(inspect.signature(function).parameters)
+    if any(each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY) for each in parameters.values()):
+        raise TypeError(f"the tool {name} may have only named parameters")
+    context = next((key for key in parameters if hints.get(key, key == "ctx" and ToolContext) is ToolContext), None)
+    parameters.pop(context or "", None)
+    if len(parameters) == 1:
+        (only,) = parameters
+        if isinstance(hint := hints.get(only), type) and issubclass(hint, BaseModel):
+            return _Signature(hint, context, only)
+    # By alias, so that a parameter may have a name that pydantic keeps for itself, such as `json` or `schema`.
+    fields: dict[str, Any] = {
+        f"field_{index}": (
+            typing.Annotated[hints.get(key, Any), Field(alias=key)],
+            ... if each.default is each.empty else each.default,
+        )
+        for index, (key, each) in enumerate(parameters.items())
+    }
+    return _Signature(create_model(name, __config__=ConfigDict(extra="forbid"), **fields), context, None)
+
+
+@overload
+def tool(function: Function, /) -> Tool: ...
+@overload
+def tool(
+    *,
+    name: str | None = None,
+    concurrency_safe: bool = False,
+    idempotent: bool = False,
+    needs_approval: Approver | None = None,
+    approval_timeout_s: float = ...,
+    timeout_s: float = 30,
+    offered: Callable[[Firm], bool] | None = None,
+) -> Callable[[Function], Tool]: ...
+def tool(function: Function | None = None, /, *, name: str | None = None, **options: Any) -> Any:
+    """Make a function a tool. Its docstring and type hints are what the model is told; see `Tool` for the options."""
+
+    def define(function: Function) -> Tool:
+        made = Tool(name or function.__name__, inspect.getdoc(function) or "", function, **options)
+        if not TOOL_NAME.fullmatch(made.name):
+            raise ValueError(f"{made.name!r} cannot name a tool: use up to 64 ASCII letters, digits, '-' and '_'")
+        if made.needs_approval not in (None, False, "user", "operator"):
+            raise ValueError(f'needs_approval of {made.name} must be "user" or "operator"')
+        if min(made.timeout_s, made.approval_timeout_s) <= 0:
+            raise ValueError(f"the timeouts of {made.name} must be above zero")
+        return made
+
+    return define(function) if function else define
