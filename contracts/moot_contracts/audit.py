@@ -1,11 +1,11 @@
 """What the audit service is asked, and what it reports."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal, get_args
 
 from pydantic import Field
 
-from moot_contracts.base import Contract, Incoming
+from moot_contracts.base import Contract, Incoming, now
 from moot_contracts.events import TokenUsage
 from moot_contracts.requests import Request, Verb
 
@@ -19,6 +19,11 @@ class StatsQuery(Request):
     until: date | None = None
     """Days are UTC, and both ends count."""
     team: str | None = None
+
+
+def first_of_last(days: int | None) -> date | None:
+    """The `since` for so many days, today included."""
+    return now().date() - timedelta(days=days - 1) if days else None
 
 
 class Percentiles(Contract):
@@ -63,7 +68,7 @@ class NewFork(Incoming):
 
 class Finding(Contract):
     conversation_id: str
-    kind: Literal["hole", "not_in_copy", "not_in_log", "differs", "file_not_in_log", "file_not_in_copy", "not_erased"]
+    kind: Literal["hole", "not_in_copy", "not_in_log", "differs", "file_not_in_log", "file_not_in_copy"]
     detail: str
 
 
@@ -78,8 +83,20 @@ class Verification(Contract):
     """Positions in the stream that hold something other than events. Every reader skips them."""
 
 
+class Restoration(Contract):
+    conversations: int = 0
+    events: int = 0
+    files: int = 0
+    rows: int = 0
+    """Of the tables that hold what is not a conversation. Only an import brings these."""
+    resumed: int = 0
+    """Conversations that had a turn, an approval or a handover open."""
+    left_alone: list[str] = Field(default_factory=list)
+    """What the stack holds in another form, and keeps."""
+
+
 class Erasure(Contract):
-    """Kept in the table `records`, under `erasures.<hash of the user id>`."""
+    """Kept in the table `records`, under `erasures.<hash of the user id>.<time>`."""
 
     at: datetime
     by: str

@@ -12,9 +12,6 @@ from moot_contracts.visibility import ENVELOPE
 from moot_log.commits import SPILL_BYTES
 from moot_log.store import Store
 
-COPIED = "Moot-Copied"
-"""A header of such a commit. Nobody acts on the orders in it."""
-
 _HASH = re.compile(r"[0-9a-f]{32}")
 
 
@@ -30,8 +27,17 @@ def files_named(record: Json) -> Iterator[str]:
             yield digest
 
 
-async def write_copies(store: Store, conversation_id: str, records: Iterable[Json], position: int) -> int:
+async def write_copies(
+    store: Store, conversation_id: str, records: Iterable[Json], position: int, headers: dict[str, str]
+) -> int:
     """Store events after the conversation's commit at `position`, and return the position of the last."""
+
+    async def write() -> int:
+        data = b"[" + b",".join(parts) + b"]"
+        if written := await store.write(subjects.commit(conversation_id, None), data, position, headers):
+            return written
+        raise Refused("conflict", f"somebody else wrote to {conversation_id} meanwhile: try again")
+
     parts: list[bytes] = []
     size = 0
     for record in records:
@@ -39,15 +45,8 @@ async def write_copies(store: Store, conversation_id: str, records: Iterable[Jso
             envelope = {name: record[name] for name in ENVELOPE if name in record}
             data = to_json(envelope | {"type": "spilled", "blob": await store.blobs.put(conversation_id, data)})
         if parts and size + len(data) > SPILL_BYTES:
-            position = await _write(store, conversation_id, parts, position)
+            position = await write()
             parts, size = [], 0
         parts.append(data)
         size += len(data)
-    return await _write(store, conversation_id, parts, position) if parts else position
-
-
-async def _write(store: Store, conversation_id: str, parts: list[bytes], expected: int) -> int:
-    data = b"[" + b",".join(parts) + b"]"
-    if position := await store.write(subjects.commit(conversation_id, None), data, expected, {COPIED: "1"}):
-        return position
-    raise Refused("conflict", f"somebody else wrote to {conversation_id} meanwhile: try again")
+    return await write() if parts else position

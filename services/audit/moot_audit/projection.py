@@ -62,7 +62,7 @@ class Copy:
                     async for page in scan(self.log, saved.sequence if same_log else 0, end.sequence, progress):
                         reached = Position(page[-1].position, end.mark)
                         async with self.database.advance(_EVENTS, saved, reached) as connection:
-                            await self._add(connection, page)
+                            await self.add(connection, page)
                         saved = reached
                     return end.sequence
 
@@ -77,7 +77,7 @@ class Copy:
                     for table in tables.COPIED:
                         await connection.execute(table.delete())
                     async for page in scan(self.log, 0, end.sequence, progress):
-                        await self._add(connection, page)
+                        await self.add(connection, page)
                     after = await tally(connection)
                     erased = set(await connection.scalars(select(tables.erasures.c.conversation_id)))
                     lost = [key for key, held in before.items() if after.get(key, 0) < held and key not in erased]
@@ -88,7 +88,7 @@ class Copy:
                         )
                 return sum(after.values())
 
-    async def _add(self, connection: AsyncConnection, page: list[Scanned]) -> None:
+    async def add(self, connection: AsyncConnection, page: list[Scanned]) -> None:
         found = [(commit.conversation_id, record) for commit in page for record in commit.records]
         found = await self._honour_erasures(connection, found)
         owners = [
@@ -128,4 +128,4 @@ def is_tombstone(record: Json) -> bool:
 async def tally(connection: AsyncConnection) -> dict[str, int]:
     """How many events the copy holds of each conversation."""
     key = tables.events.c.conversation_id
-    return {each: count for each, count in await connection.execute(select(key, func.count()).group_by(key))}
+    return {row[0]: row[1] for row in await connection.execute(select(key, func.count()).group_by(key))}

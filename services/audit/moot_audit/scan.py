@@ -7,6 +7,7 @@ import nats.errors
 
 from moot_bus import streams
 from moot_bus.errors import Unavailable
+from moot_bus.reading import Stored
 from moot_contracts import subjects
 from moot_contracts.base import Json
 from moot_log.commits import decode
@@ -41,18 +42,30 @@ async def end_of_log(store: Store) -> Position:
 
 
 async def scan(store: Store, after: int, end: int, progress: Progress = silently) -> AsyncIterator[list[Scanned]]:
-    """Every message from one position to another, or a little further. No page is empty."""
+    """Every message after one position and up to another. No page is empty."""
     while after < end:
         page, _ = await store.bus.reader.page(streams.LOG, f"{subjects.EVENTS}.>", after, _PAGE_COMMITS)
-        if not page:
+        if not (page := [stored for stored in page if stored.position <= end]):
             break
-        commits = []
-        for stored in page:
-            conversation_id = subjects.conversation_of(stored.subject)
-            records = (await decode(stored.position, stored.data, store.blobs)).records
-            if not subjects.is_name(conversation_id) or not all(0 < record["seq"] < 2**63 for record in records):
-                records = []
-            commits.append(Scanned(conversation_id, stored.position, records, stored.headers))
-        yield commits
+        yield [await _read(store, stored) for stored in page]
         after = page[-1].position
-        progress(min(after, end), end)
+        progress(after, end)
+
+
+async def scan_all(store: Store, progress: Progress = silently) -> AsyncIterator[Scanned]:
+    async for page in scan(store, 0, (await end_of_log(store)).sequence, progress):
+        for commit in page:
+            yield commit
+
+
+async def scan_one(store: Store, conversation_id: str) -> list[Scanned]:
+    messages = store.bus.reader.read(streams.LOG, subjects.conversation(conversation_id))
+    return [await _read(store, stored) async for stored in messages]
+
+
+async def _read(store: Store, stored: Stored) -> Scanned:
+    conversation_id = subjects.conversation_of(stored.subject)
+    records = (await decode(stored.position, stored.data, store.blobs)).records
+    if not subjects.is_name(conversation_id) or not all(0 < record["seq"] < 2**63 for record in records):
+        records = []
+    return Scanned(conversation_id, stored.position, records, stored.headers)

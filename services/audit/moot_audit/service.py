@@ -4,12 +4,16 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
+from datetime import timedelta
+from functools import partial
 
+from moot_audit.erasure import erase_older_than, finish_erasures
 from moot_audit.projection import Copy
 from moot_audit.stats import compute_stats
 from moot_bus.bus import Bus
 from moot_bus.errors import MootError
 from moot_bus.service import Offer, Options
+from moot_bus.settings import number, setting
 from moot_contracts.audit import IDENTIFY_COPY, STATS, CopyIdentity, Stats, StatsQuery
 from moot_contracts.requests import Request
 
@@ -17,10 +21,13 @@ logger = logging.getLogger("moot.audit")
 
 _BATCH_S = 0.5
 _RETRY_S = 2
+_UNFINISHED_S = 300
+_RETENTION = "MOOT_RETENTION_DAYS"
 
 
 @contextlib.asynccontextmanager
 async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
+    retention = timedelta(days=min(number(_RETENTION, 1), 100_000)) if setting(_RETENTION) else None
     async with Copy.open(bus, options.data) as copy:
 
         async def stats(query: StatsQuery) -> Stats:
@@ -33,7 +40,13 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         await copy.identity()
         await bus.answer(STATS, options.release, stats)
         await bus.answer(IDENTIFY_COPY, options.release, identify)
-        tasks = [bus.spawn(_repeat(copy.catch_up, _BATCH_S))]
+        tasks = [
+            bus.spawn(_repeat(copy.catch_up, _BATCH_S)),
+            bus.spawn(_repeat(partial(finish_erasures, copy), _UNFINISHED_S)),
+        ]
+        if retention:
+            pause_s = max(1, min(retention / 4, timedelta(days=1)).total_seconds())
+            tasks.append(bus.spawn(_repeat(partial(erase_older_than, copy, retention), pause_s)))
         try:
             yield Offer()
         finally:
@@ -52,6 +65,6 @@ async def _repeat(work: Callable[[], Awaitable[object]], pause_s: float) -> None
             await work()
         except Exception as error:
             logger.warning("%s; trying again", error, exc_info=not isinstance(error, MootError))
-            await asyncio.sleep(min(max(pause_s, _RETRY_S), 60))
+            await asyncio.sleep(min(max(pause_s, _RETRY_S), 15))
         else:
             await asyncio.sleep(pause_s)

@@ -1,0 +1,84 @@
+"""`moot export`."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, run
+from moot_cli.record import DAY, progress_bar
+
+if TYPE_CHECKING:
+    from moot_audit.exporting import Selection
+
+
+@click.command("export")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]")
+@click.option("--format", "form", type=click.Choice(("jsonl", "csv")), help="[default: csv for -o FILE.csv, or jsonl]")
+@click.option("--json", "form", flag_value="jsonl", hidden=True)
+@click.option("--conversation", metavar="ID", help="Only this conversation's events.")
+@click.option("--user", metavar="USER_ID", help="Only this user's events.")
+@click.option("--team", help="Only this team's events.")
+@click.option("--since", type=DAY, metavar="DAY", help="Only events from this day on, as YYYY-MM-DD in UTC.")
+@data_option
+def command(
+    output: Path | None,
+    form: str | None,
+    conversation: str | None,
+    user: str | None,
+    team: str | None,
+    since: datetime | None,
+    data: DataFolder,
+) -> None:
+    """Write out the record. As JSON Lines and with no filter, it is a backup that `moot import` reads."""
+    from moot_audit.exporting import Selection
+
+    as_sheet = form == "csv" if form else output is not None and output.suffix.lower() == ".csv"
+    selection = Selection(conversation, user, team, since.date() if since else None)
+    with _sink(output) as write:
+        run(_export(data, selection, as_sheet, write, with_bar=output is not None))
+
+
+async def _export(
+    data: DataFolder, selection: "Selection", as_sheet: bool, write: Callable[[bytes], object], *, with_bar: bool
+) -> None:
+    from moot_audit.exporting import as_csv, as_json_lines
+    from moot_audit.scan import silently
+    from moot_log.store import Store
+
+    async with connect(data) as bus:
+        with progress_bar("Exporting") if with_bar else contextlib.nullcontext(silently) as progress:
+            async for line in (as_csv if as_sheet else as_json_lines)(Store(bus), selection, progress):
+                write(line)
+
+
+@contextlib.contextmanager
+def _sink(path: Path | None) -> Iterator[Callable[[bytes], object]]:
+    if path is None:
+        yield (lambda line: console.say(line.decode(), end="")) if sys.stdout.isatty() else sys.stdout.buffer.write
+        sys.stdout.flush()
+    elif path.exists() and not path.is_file():
+        with path.open("wb") as device:
+            yield device.write
+    elif not path.parent.is_dir():
+        raise MootError(f"there is no folder {path.parent}: create it, or choose another --output")
+    else:
+        # Private, and whole or not at all: a failed export must not replace the last good backup.
+        descriptor, scratch = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.resolve().parent)
+        try:
+            with open(descriptor, "wb") as file:
+                yield file.write
+                file.flush()
+                os.fsync(descriptor)
+            os.replace(scratch, path.resolve())
+        finally:
+            Path(scratch).unlink(missing_ok=True)

@@ -1,0 +1,59 @@
+"""`moot import`."""
+
+import contextlib
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, json_option, run
+from moot_cli.record import describe, progress_bar
+
+if TYPE_CHECKING:
+    from moot_contracts.audit import Restoration
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path), default="-")
+@click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
+@json_option
+@data_option
+def command(file: Path, as_json: bool, data: DataFolder) -> None:
+    """Read a full export, from FILE or standard input, into an empty stack."""
+    with _rereadable(file) as path:
+        done = run(_import(data, path))
+    if as_json:
+        return console.say_json(done.as_json())
+    for kept in done.left_alone:
+        console.note(f"kept this stack's own {kept}")
+    return console.say(f"Imported {describe(done)}")
+
+
+async def _import(data: DataFolder, path: Path) -> "Restoration":
+    from moot_audit.importing import import_export
+    from moot_log.log import Log
+
+    async with connect(data) as bus:
+        with progress_bar("Importing") as progress:
+            return await import_export(Log(bus), path, progress)
+
+
+@contextlib.contextmanager
+def _rereadable(file: Path) -> Iterator[Path]:
+    """An export is checked whole before any of it is used, and a pipe can be read only once."""
+    if str(file) != "-" and file.is_file():
+        yield file
+        return
+    if str(file) == "-" and sys.stdin.isatty():
+        raise MootError("name the export to read: moot import FILE")
+    with click.open_file(file, "rb") as pipe, tempfile.NamedTemporaryFile(prefix="moot-import-") as spool:
+        shutil.copyfileobj(pipe, spool)
+        spool.flush()
+        yield Path(spool.name)

@@ -1,0 +1,148 @@
+"""Holding the log against its copy."""
+
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import and_, or_, select
+
+from moot_audit import tables
+from moot_audit.objects import list_objects
+from moot_audit.projection import Copy, is_tombstone, tally
+from moot_audit.rows import to_record, to_row
+from moot_audit.scan import Progress, Scanned, scan, scan_one, silently
+from moot_contracts.audit import Finding, Verification
+from moot_contracts.base import Json
+from moot_contracts.subjects import is_name
+from moot_log.copying import files_named
+
+_CONVERSATIONS_PER_QUERY = 200
+_FILE_NAME = tables.files.c.conversation_id + "/" + tables.files.c.hash
+
+
+@dataclass(frozen=True)
+class Sides:
+    """One conversation, as each side has it."""
+
+    conversation_id: str
+    commits: list[Scanned]
+    logged: dict[int, Json]
+    """By `seq`."""
+    copied: dict[int, Json]
+    copied_up_to: int
+    """The position in the log after which the copy cannot be expected to have anything."""
+    logged_files: set[str]
+    copied_files: set[str]
+
+    @property
+    def differing(self) -> list[int]:
+        both = sorted(self.logged.keys() & self.copied.keys())
+        return [seq for seq in both if _row(self, self.logged[seq]) != _row(self, self.copied[seq])]
+
+    def findings(self) -> Iterator[Finding]:
+        seqs = [record["seq"] for commit in self.commits for record in commit.records]
+        due = [record for commit in self.commits if commit.position <= self.copied_up_to for record in commit.records]
+        named = {digest for record in (*due, *self.copied.values()) for digest in files_named(record)}
+        if any(map(is_tombstone, self.logged.values())):
+            # Whatever else the log still has is on its way out.
+            seqs, due, named = [], [*filter(is_tombstone, due)], set()
+        found = {
+            "hole": [
+                f"seq {seq} follows {last}" for last, seq in zip([0, *seqs], seqs, strict=False) if seq != last + 1
+            ],
+            "not_in_log": [f"seq {seq}" for seq in sorted(self.copied.keys() - self.logged.keys())],
+            "not_in_copy": [f"seq {record['seq']}" for record in due if record["seq"] not in self.copied],
+            "differs": [f"seq {seq}" for seq in self.differing],
+            "file_not_in_log": sorted(named - self.logged_files),
+            "file_not_in_copy": sorted(named - self.copied_files),
+        }
+        for kind, cases in found.items():
+            if cases:
+                detail = cases[0] + (f" and {len(cases) - 1:,} more" if cases[1:] else "")
+                yield Finding.model_validate({"conversation_id": self.conversation_id, "kind": kind, "detail": detail})
+
+
+class Comparison:
+    """One pass over both sides finds the conversations that may differ. Only those are then read whole."""
+
+    def __init__(self, copy: Copy) -> None:
+        self._copy = copy
+        self.counts: Counter[str] = Counter()
+        self.unreadable: list[int] = []
+
+    async def suspects(self, progress: Progress = silently) -> AsyncIterator[Sides]:
+        copy = self._copy
+        end = await copy.catch_up()
+        suspects: set[str] = set()
+        named: set[str] = set()
+        async for page in scan(copy.log, 0, end, progress):
+            rows = await self._rows_for(page)
+            for key, position, records, _ in page:
+                if not records:
+                    self.unreadable.append(position)
+                for record in records:
+                    self.counts[key] += 1
+                    if record["seq"] != self.counts[key] or rows.get((key, record["seq"])) != to_row(key, record):
+                        suspects.add(key)
+                    named.update(f"{key}/{digest}" for digest in files_named(record))
+        logged_files = {found.name async for found in list_objects(copy.bus) if not found.deleted}
+        async with copy.database.transaction() as connection:
+            suspects |= {key for key, count in (await tally(connection)).items() if count != self.counts[key]}
+            copied_files = set(await connection.scalars(select(_FILE_NAME)))
+        suspects |= {name.partition("/")[0] for name in named - (logged_files & copied_files)}
+        logged_by_owner, copied_by_owner = _by_owner(logged_files), _by_owner(copied_files)
+        for key in sorted(suspects):
+            # The copy first: the log, read later, cannot then be behind it.
+            copied = await self._copied(key)
+            commits = await scan_one(copy.log, key) if is_name(key) else []
+            logged = {
+                record["seq"]: record
+                for commit in commits
+                for record in commit.records
+                if record["type"] != "spilled" or copied.get(record["seq"], record) == record
+            }
+            yield Sides(key, commits, logged, copied, end, logged_by_owner[key], copied_by_owner[key])
+
+    async def _rows_for(self, page: list[Scanned]) -> dict[tuple[str, int], Json]:
+        events = tables.events.c
+        seqs: dict[str, list[int]] = {}
+        for commit in page:
+            for record in commit.records:
+                seqs.setdefault(commit.conversation_id, []).append(record["seq"])
+        spans = [and_(events.conversation_id == key, events.seq.between(min(s), max(s))) for key, s in seqs.items()]
+        rows = {}
+        async with self._copy.database.transaction() as connection:
+            for start in range(0, len(spans), _CONVERSATIONS_PER_QUERY):
+                query = select(tables.events).where(or_(*spans[start : start + _CONVERSATIONS_PER_QUERY]))
+                rows |= {(row[0], row[1]): row._asdict() for row in await connection.execute(query)}
+        return rows
+
+    async def _copied(self, conversation_id: str) -> dict[int, Json]:
+        query = select(tables.events).where(tables.events.c.conversation_id == conversation_id)
+        async with self._copy.database.transaction() as connection:
+            return {row.seq: to_record(row) for row in await connection.execute(query)}
+
+
+async def verify(copy: Copy, progress: Progress = silently) -> Verification:
+    comparison = Comparison(copy)
+    findings = [finding async for sides in comparison.suspects(progress) for finding in sides.findings()]
+    return Verification(
+        ok=not findings,
+        conversations=len(comparison.counts),
+        events=comparison.counts.total(),
+        findings=findings,
+        unreadable=comparison.unreadable,
+    )
+
+
+def _row(sides: Sides, record: Json) -> Json:
+    """Rows are compared rather than events, because NaN is not equal to itself."""
+    return to_row(sides.conversation_id, record)
+
+
+def _by_owner(names: set[str]) -> defaultdict[str, set[str]]:
+    owners = defaultdict(set)
+    for name in names:
+        owner, _, digest = name.rpartition("/")
+        owners[owner].add(digest)
+    return owners

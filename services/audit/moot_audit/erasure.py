@@ -1,0 +1,155 @@
+"""Erasing a person, or what has grown too old.
+
+The tombstone comes first. It stops every writer, and the copy keeps it as an unfinished erasure until the bytes
+are gone from every store. So each step may be cut short, and done again.
+"""
+
+import json
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from moot_audit import objects, tables
+from moot_audit.projection import Copy, is_tombstone
+from moot_audit.scan import Progress, scan_one, silently
+from moot_audit.shredding import rewrite_table, shred
+from moot_bus import streams
+from moot_bus.bus import Bus
+from moot_bus.errors import Refused
+from moot_contracts.audit import Erasure
+from moot_contracts.base import now
+from moot_contracts.events import ConversationErased
+from moot_contracts.requests import FORGET_FACTS, ForgetFacts
+from moot_contracts.subjects import is_name, key_of
+
+_BY_USER = ("conversations", "memory", "records")
+_PERSONAL = (*_BY_USER, "snapshots", "tokens")
+_FORGET = replace(FORGET_FACTS, timeout_s=300)
+
+
+async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = silently) -> Erasure | None:
+    """Returns None if nothing of the user was left to find."""
+    await copy.catch_up()
+    conversation_ids = await _conversations_of(copy, user_id)
+    erasure = Erasure(at=now(), by=by, cause="request", conversations=len(conversation_ids))
+    for conversation_id in conversation_ids:
+        await _bury(copy, conversation_id, ConversationErased(cause="request", by=by))
+    found = await _delete_rows(copy.bus, user_id, erasure)
+    await finish_erasures(copy, progress, always=True)
+    await copy.bus.request(_FORGET, ForgetFacts(user_id=user_id, erase=True), user_id)
+    return erasure if found else None
+
+
+async def erase_older_than(copy: Copy, age: timedelta) -> None:
+    """Erase each conversation that has been silent for so long, and with a user's last one all else of theirs."""
+    await copy.catch_up()
+    events, owners = tables.events.c, tables.conversations.c
+    silent = (
+        select(owners.user_id, owners.conversation_id, func.max(events.seq))
+        .join(tables.events, events.conversation_id == owners.conversation_id)
+        .group_by(owners.user_id, owners.conversation_id)
+        .having(func.max(events.at) < f"{now() - age:%Y-%m-%dT%H:%M:%S}")
+    )
+    expired: dict[str, dict[str, int]] = {}
+    async with copy.database.transaction() as connection:
+        for user_id, conversation_id, seq in await connection.execute(silent):
+            expired.setdefault(user_id, {})[conversation_id] = seq
+    forgotten = None
+    for user_id, seqs in expired.items():
+        # Before the tombstones, after which nothing leads to this user any more.
+        if await _has_only(copy, user_id, seqs):
+            erasure = Erasure(at=now(), by="retention", cause="retention", conversations=len(seqs))
+            await _delete_rows(copy.bus, user_id, erasure)
+            await copy.bus.request(_FORGET, ForgetFacts(user_id=(forgotten := user_id)), user_id)
+        for conversation_id, seq in seqs.items():
+            await _bury(copy, conversation_id, ConversationErased(cause="retention"), unless_past=seq)
+    if forgotten:
+        # Memory's file is rewritten once for all of them.
+        await copy.bus.request(_FORGET, ForgetFacts(user_id=forgotten, keys=[], erase=True), forgotten)
+    await finish_erasures(copy)
+
+
+async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: bool = False) -> None:
+    """Remove all but the tombstone of each erased conversation, and every trace of what was deleted."""
+    await copy.catch_up()
+    bus, erasures = copy.bus, tables.erasures
+    async with copy.database.transaction() as connection:
+        pending = set(await connection.scalars(select(erasures.c.conversation_id).where(~erasures.c.finished)))
+    if not (pending or always):
+        return
+    steps = len(pending) + len(_PERSONAL)
+    for done, conversation_id in enumerate(pending, 1):
+        await _shred_conversation(copy, conversation_id)
+        progress(done, steps)
+    async for found in objects.list_objects(bus):
+        if found.owner in pending:
+            async for chunk in bus.reader.read(objects.STREAM, found.chunks):
+                await shred(bus, objects.STREAM, chunk.position)
+            await shred(bus, objects.STREAM, found.position)
+    for name in ("conversations", "snapshots"):
+        for key in [row.key async for row in bus.table(name).changes() if row.value is not None]:
+            if key.rpartition(".")[2] in pending:
+                await bus.table(name).delete(key)
+    for done, name in enumerate(_PERSONAL, len(pending) + 1):
+        await rewrite_table(bus, name)
+        progress(done, steps)
+    await copy.catch_up()
+    await copy.database.scrub(vacuum=True)
+    async with copy.database.transaction() as connection:
+        for conversation_id in pending:
+            finished = erasures.update().where(erasures.c.conversation_id == conversation_id).values(finished=True)
+            await connection.execute(finished)
+
+
+async def _conversations_of(copy: Copy, user_id: str) -> set[str]:
+    """The copy knows those that were never listed, or that the log has lost."""
+    owners = tables.conversations.c
+    listed = await copy.bus.table("conversations").rows(f"{key_of(user_id)}.*")
+    async with copy.database.transaction() as connection:
+        copied = await connection.scalars(select(owners.conversation_id).where(owners.user_id == user_id))
+    return {*copied, *filter(is_name, (key.partition(".")[2] for key in listed))}
+
+
+async def _has_only(copy: Copy, user_id: str, seqs: dict[str, int]) -> bool:
+    """Whether the user has no other conversation, and has not just come back to one of these."""
+    for conversation_id in await _conversations_of(copy, user_id):
+        async with copy.log.open(conversation_id) as conversation:
+            if not conversation.state.erased and conversation.state.seq > seqs.get(conversation_id, -1):
+                return False
+    return True
+
+
+async def _bury(
+    copy: Copy, conversation_id: str, tombstone: ConversationErased, unless_past: int | None = None
+) -> None:
+    async with copy.log.open(conversation_id) as conversation:
+        try:
+            await conversation.append(lambda state: [] if state.seq > (unless_past or state.seq) else [tombstone])
+        except Refused:
+            if not conversation.state.erased:
+                raise
+
+
+async def _shred_conversation(copy: Copy, conversation_id: str) -> None:
+    commits = await scan_one(copy.log, conversation_id)
+    graves = [commit.position for commit in commits if any(map(is_tombstone, commit.records))]
+    if commits and not graves:  # An older log has brought it back.
+        await _bury(copy, conversation_id, ConversationErased(cause="request"))
+    for commit in commits:
+        if commit.position not in graves:
+            await shred(copy.bus, streams.LOG, commit.position)
+
+
+async def _delete_rows(bus: Bus, user_id: str, erasure: Erasure) -> bool:
+    """Delete what the tables hold of a user. If there was anything to erase, say so in `records`."""
+    user = key_of(user_id)
+    keys = [(name, key) for name in _BY_USER for key in await bus.table(name).rows(f"{user}.>")]
+    named = json.dumps(user_id, ensure_ascii=False).encode()
+    tokens = await bus.table("tokens").rows()
+    keys += [("tokens", key) for key, value in tokens.items() if b'"userId":' + named in value]
+    if found := bool(keys or erasure.conversations):
+        await bus.table("records").put(f"erasures.{user}.{erasure.at:%Y%m%dT%H%M%S}", erasure.encode())
+    for name, key in keys:
+        await bus.table(name).delete(key)
+    return found

@@ -1,0 +1,94 @@
+"""Writing the record out: as a backup, or as a sheet."""
+
+import contextlib
+import csv
+import io
+from base64 import b64encode
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic_core import to_json
+
+from moot_audit import archive
+from moot_audit.objects import list_objects
+from moot_audit.scan import Progress, end_of_log, scan, silently
+from moot_bus import streams
+from moot_bus.errors import Refused
+from moot_contracts.base import Contract, Json, now
+from moot_contracts.spreadsheet import as_text
+from moot_contracts.text import clean
+from moot_log.store import Store
+
+TABLES = tuple(name for name in streams.TABLES if name != "snapshots")
+_COLUMNS = ("id", "conversationId", "seq", "at", "type", "turnId", "runId", "agentName", "toolName", "content")
+
+
+@dataclass(frozen=True)
+class Selection:
+    conversation_id: str | None = None
+    user_id: str | None = None
+    team: str | None = None
+    since: date | None = None
+
+    def takes(self, conversation_id: str, first: Json) -> bool:
+        wanted = (
+            (self.conversation_id, conversation_id),
+            (self.user_id, first.get("userId")),
+            (self.team, first.get("team")),
+        )
+        return all(one in (None, other) for one, other in wanted)
+
+
+async def as_json_lines(store: Store, selection: Selection, progress: Progress = silently) -> AsyncIterator[bytes]:
+    lines = 0
+    async for item in _everything(store, selection, progress):
+        lines += 1
+        yield archive.encode(item)
+    yield archive.encode(archive.Finish(lines=lines))
+
+
+async def as_csv(store: Store, selection: Selection, progress: Progress = silently) -> AsyncIterator[bytes]:
+    """One event a row. Without the byte order mark, Excel would not read it as UTF-8."""
+    yield "\ufeff".encode() + _csv_line([*_COLUMNS, "data"])
+    async for record in _events(store, selection, (await end_of_log(store)).sequence, progress):
+        cells = [record.pop(name, "") for name in _COLUMNS]
+        yield _csv_line([*cells, record])
+
+
+async def _everything(store: Store, selection: Selection, progress: Progress) -> AsyncIterator[Contract | Json]:
+    # In this order, every file that an event or a row names has been stored by the time that files are listed.
+    full = selection == Selection()
+    end = await end_of_log(store)
+    yield archive.Start(full=full, at=now())
+    async for record in _events(store, selection, end.sequence, progress):
+        yield record
+    if not full:
+        return
+    for table in TABLES:
+        for key, value in (await store.bus.table(table).rows()).items():
+            yield archive.TableRow.of(table, key, value)
+    async for found in list_objects(store.bus):
+        with contextlib.suppress(Refused):  # It was deleted.
+            yield archive.File(name=found.name, base64=b64encode(await store.blobs.get(found.name)))
+
+
+async def _events(store: Store, selection: Selection, end: int, progress: Progress) -> AsyncIterator[Json]:
+    taken: dict[str, bool] = {}
+    since = str(selection.since or "")
+    async for page in scan(store, 0, end, progress):
+        for key, _, records, _ in page:
+            if records and key not in taken:
+                taken[key] = selection.takes(key, records[0])
+            for record in records:
+                if taken[key] and str(record.get("at")) >= since:
+                    yield record | {"conversationId": key}
+
+
+def _csv_line(cells: list[object]) -> bytes:
+    line = io.StringIO()
+    texts = (cell if isinstance(cell, str) else to_json(cell).decode() for cell in cells)
+    csv.writer(line).writerow(
+        cell if type(cell) is int else as_text(clean(text)) for cell, text in zip(cells, texts, strict=True)
+    )
+    return line.getvalue().encode()
