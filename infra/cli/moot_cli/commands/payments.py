@@ -1,0 +1,98 @@
+"""`moot payments`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, json_option, operator_name, run
+
+if TYPE_CHECKING:
+    from moot_contracts.business import Payment
+
+
+@click.group("payments", invoke_without_command=True)
+@json_option
+@data_option
+@click.pass_context
+def command(ctx: click.Context, as_json: bool, data: DataFolder) -> None:
+    """List payment links and payments, or record one."""
+    if ctx.invoked_subcommand:
+        return
+    payments = run(_read(data))
+    if as_json:
+        console.say_json([payment.as_json() for payment in payments])
+    elif payments:
+        _table(payments)
+    else:
+        console.say("No payments yet.")
+
+
+@command.command("record")
+@click.argument("target", metavar="ID")
+@click.option("--product", help="What was bought, if there was no link.")
+@click.option("--amount", help="What was paid, if there was no link: 1500 or 99.50.")
+@click.option("--currency", help="Its three-letter code.")
+@json_option
+@data_option
+def record(
+    target: str, product: str | None, amount: str | None, currency: str | None, as_json: bool, data: DataFolder
+) -> None:
+    """Record money that you have received. Doing it twice records it once.
+
+    ID is a payment's. If there was no link, it is the conversation's, with --product, --amount and --currency.
+    """
+    from moot_agents.builtin.payments_money import smallest_units
+
+    sale = None
+    if product and amount and currency:
+        try:
+            sale = product, smallest_units(amount, currency), currency
+        except ValueError as error:
+            raise MootError(str(error)) from error
+    elif product or amount or currency or not target.startswith("pay_"):
+        raise MootError("give a payment's id alone, or a conversation's with --product, --amount and --currency")
+    payment = run(_record(data, target, sale))
+    if as_json:
+        console.say_json(payment.as_json())
+    else:
+        _table([payment])
+
+
+async def _read(data: DataFolder) -> list["Payment"]:
+    from moot_agents.builtin.payments_records import read_payments
+
+    async with connect(data, start=True) as bus:
+        return await read_payments(bus)
+
+
+async def _record(data: DataFolder, target: str, sale: tuple[str, int, str] | None) -> "Payment":
+    from moot_gateway.business.payments import find_payment, record_by_hand, unlinked_payment
+    from moot_log.log import Log
+
+    async with connect(data, start=True) as bus:
+        log = Log(bus)
+        payment = await (unlinked_payment(log, target, *sale) if sale else find_payment(log, target))
+        return await record_by_hand(log, payment, operator_name())
+
+
+def _table(payments: list["Payment"]) -> None:
+    from moot_agents.builtin.payments_money import money
+
+    console.say_table(
+        ("PAYMENT", "CREATED", "PRODUCT", "AMOUNT", "STATUS", "RECORDED BY", "CONVERSATION"),
+        (
+            (
+                each.payment_id,
+                f"{each.created_at.astimezone():%Y-%m-%d %H:%M}",
+                each.product,
+                money(each.amount, each.currency),
+                each.status,
+                each.by or "",
+                each.conversation_id,
+            )
+            for each in payments
+        ),
+    )

@@ -1,0 +1,116 @@
+"""Notifications as plain-text email. What a user or a model wrote goes in the body only, never in a header."""
+
+import json
+import logging
+import re
+from dataclasses import dataclass, field
+from email.message import EmailMessage
+from email.utils import format_datetime
+from typing import Self
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from moot_agents.builtin.payments_money import money
+from moot_bus.errors import MootError, Unavailable
+from moot_bus.settings import setting
+from moot_contracts.base import Json
+from moot_contracts.business import Notification
+
+logger = logging.getLogger("moot.notifications")
+
+_ADDRESS = re.compile(r"[A-Za-z0-9._%+'-]+@[A-Za-z0-9.-]+")
+_PORTS = {"smtp": 587, "smtps": 465}
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_SUBJECTS = {
+    "lead_recorded": "New lead",
+    "handover_requested": "A user is waiting for a person",
+    "approval_requested": "An action is waiting for approval",
+    "payment_recorded": "Payment received",
+}
+_EVENT_FIELDS = ("reason", "toolName", "input", "product", "paymentId", "by", "expiresAt")
+_LEAD_FIELDS = ("name", "wechat", "phone", "email", "note", "consent", "assessment")
+
+
+@dataclass
+class Mail:
+    server: SplitResult = field(repr=False)
+    sender: str
+    recipients: list[str]
+    name: str = "email"
+
+    @classmethod
+    def from_settings(cls) -> Self | None:
+        if not (recipients := _addresses("MOOT_NOTIFY_EMAIL")):
+            return None
+        return cls(_server(), (_addresses("MOOT_NOTIFY_EMAIL_FROM") or recipients)[0], recipients)
+
+    async def send(self, notification: Notification) -> None:
+        import aiosmtplib
+
+        server = self.server
+        try:
+            refused, _ = await aiosmtplib.send(
+                self._compose(notification),
+                hostname=server.hostname,
+                port=server.port or _PORTS[server.scheme],
+                username=unquote(server.username) if server.username else None,
+                password=unquote(server.password or "") if server.username else None,
+                use_tls=server.scheme == "smtps",
+                start_tls=server.scheme == "smtp" and server.hostname not in _LOOPBACK,
+                timeout=20,
+            )
+        except (aiosmtplib.SMTPException, OSError) as error:
+            raise Unavailable("the mail server", " ".join(str(error).split())) from error
+        for address, reply in refused.items():
+            if reply.code < 500:
+                raise Unavailable("the mail server", f"it put off {address}")
+            # The others have it, and would get it again with every try.
+            logger.error("the mail server refuses %s: correct MOOT_NOTIFY_EMAIL", address)
+
+    def _compose(self, notification: Notification) -> EmailMessage:
+        message = EmailMessage()
+        message["From"], message["To"] = self.sender, ", ".join(self.recipients)
+        message["Subject"] = f"[{notification.team}] {_SUBJECTS[notification.type]}"
+        message["Date"] = format_datetime(notification.at)
+        message["Message-ID"] = f"<{notification.id}@{self.sender.partition('@')[2]}>"
+        message["Auto-Submitted"] = "auto-generated"
+        message.set_content(_body(notification), cte="quoted-printable")
+        return message
+
+
+def _body(notification: Notification) -> str:
+    event, lead = notification.event, notification.lead
+    facts = {name: event.get(name) for name in _EVENT_FIELDS}
+    if notification.type == "payment_recorded":
+        facts["amount"] = money(event["amount"], event["currency"])
+    where = {"conversation": notification.conversation_id, "user": notification.user_id}
+    if url := setting("MOOT_PUBLIC_URL"):
+        where["console"] = f"{url.rstrip('/')}/console"
+    contact = {name: getattr(lead, name) for name in _LEAD_FIELDS} if lead else {}
+    return "\n\n".join(filter(None, map(_lines, (facts, contact, lead.profile if lead else {}, where))))
+
+
+def _lines(values: Json) -> str:
+    """Further lines of a value are indented, so that they cannot pass for entries of their own."""
+    entries = (
+        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for name, value in values.items()
+        if value not in (None, "")
+    )
+    return "\n".join("\n    ".join(entry.splitlines()) for entry in entries)
+
+
+def _addresses(name: str) -> list[str]:
+    addresses = (setting(name) or "").replace(",", " ").replace(";", " ").split()
+    if not all(map(_ADDRESS.fullmatch, addresses)):
+        raise MootError(f"{name} must be plain addresses with commas between, such as leads@example.com")
+    return addresses
+
+
+def _server() -> SplitResult:
+    try:
+        server = urlsplit(setting("MOOT_SMTP_URL") or "")
+        if server.scheme in _PORTS and server.hostname and server.port != 0:
+            return server
+    except ValueError:
+        pass
+    raise MootError("to send email, set MOOT_SMTP_URL to smtp://USER:PASSWORD@HOST:587, or smtps:// for port 465")
