@@ -26,6 +26,15 @@ def number(name: str, default: float) -> float:
     return value
 
 
+def switch(name: str) -> bool | None:
+    """A setting that is on or off, or None if it is unset."""
+    if (text := setting(name)) is None:
+        return None
+    if text.lower() not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
+        raise MootError(f"{name} must be true or false, not {text!r}")
+    return text.lower() in ("true", "on", "yes", "1")
+
+
 def write_private(path: Path, text: str) -> None:
     """Replace a file in one step, readable by its owner only."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}")

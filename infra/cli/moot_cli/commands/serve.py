@@ -38,7 +38,8 @@ def command(
     from moot_bus.service import Options, serve
     from moot_cli.launcher.listener import listen
     from moot_cli.launcher.workers import READY, SERVICES
-    from moot_contracts.subjects import is_name
+    from moot_cli.multi_agent import with_multi_agent_switch
+    from moot_contracts.subjects import DEFAULT_RELEASE, is_name
 
     if service not in SERVICES:
         raise MootError(f"there is no service {service!r}: choose one of {', '.join(SERVICES)}")
@@ -59,8 +60,10 @@ def command(
         if service == "gateway":
             listener = listen(host, port) if listener_fd is None else socket.socket(fileno=listener_fd)
         options = Options(data, release, team_folders(teams), listener)
-        module = importlib.import_module(f"moot_{service}.service")
-        run(serve(service, module.service, options, lambda: report(READY)))
+        work = importlib.import_module(f"moot_{service}.service").service
+        if (service, release) == ("coordinator", DEFAULT_RELEASE):
+            work = with_multi_agent_switch(work)
+        run(serve(service, work, options, lambda: report(READY)))
     except MootError as error:
         if report(str(error)):
             raise click.exceptions.Exit(1) from error

@@ -1,11 +1,13 @@
 """The services of a local stack, each a `moot serve` of its own."""
 
 import asyncio
+import os
 import socket
 import sys
 from collections.abc import Sequence
 
 from moot_bus.errors import MootError
+from moot_bus.settings import setting
 from moot_cli.launcher.processes import Child, describe_exit
 
 SERVICES = ("gateway", "coordinator", "specialists", "context", "memory", "audit")
@@ -23,11 +25,14 @@ class Worker(Child):
         self._arguments = [*arguments, *(f"--listener-fd={fd}" for fd in self._fds)]
 
     async def start(self) -> None:
+        # Only a first start applies the switch: a restart must not undo a route that was set since.
+        multi_agent = "" if self.process else setting("USE_MULTI_AGENT") or "true"
+        env = os.environ | {"USE_MULTI_AGENT": multi_agent}
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
                 command = [*MOOT, "serve", self.name, *self._arguments, f"--report-fd={theirs.fileno()}"]
-                process = await self._spawn(*command, pass_fds=[*self._fds, theirs.fileno()])
+                process = await self._spawn(*command, env=env, pass_fds=[*self._fds, theirs.fileno()])
             ours.setblocking(False)
             report = (await asyncio.get_running_loop().sock_recv(ours, 1 << 16)).decode(errors="replace")
         if report != READY:

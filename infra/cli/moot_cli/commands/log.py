@@ -1,0 +1,86 @@
+"""`moot log`."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, run
+
+if TYPE_CHECKING:
+    from moot_bus.bus import Bus
+    from moot_contracts.http import Message, Transcript
+
+_SPEAKERS = {"human": "staff", "notice": "notice", "reference": "assistant (reference answer, no model)"}
+
+
+@click.command("log")
+@click.argument("conversation_id", metavar="ID")
+@click.option("--at", type=click.IntRange(min=1), metavar="SEQ", help="Show it as of this event.")
+@click.option("--json", "--events", "as_json", is_flag=True, help="Print its events, one JSON object a line.")
+@data_option
+def command(conversation_id: str, at: int | None, as_json: bool, data: DataFolder) -> None:
+    """Show a conversation: its transcript, or its events."""
+    run(_show(conversation_id, at, as_json, data))
+
+
+async def _show(conversation_id: str, at: int | None, as_json: bool, data: DataFolder) -> None:
+    from moot_contracts.events import parse_event
+    from moot_log.transcript import Transcriber
+
+    transcriber = Transcriber(conversation_id)
+    async with connect(data, start=bool(data.stack())) as bus:
+        async for record in _records(bus, conversation_id, at):
+            if as_json:
+                console.say_json(record)
+            elif record["type"] == "conversation_erased":
+                raise MootError(f"conversation {conversation_id} was erased")
+            else:
+                transcriber.add([parse_event(record)])
+    if not as_json:
+        _say_transcript(transcriber.result())
+
+
+async def _records(bus: "Bus", conversation_id: str, at: int | None) -> AsyncIterator[dict[str, Any]]:
+    from moot_contracts.subjects import is_name
+    from moot_log.store import Store
+
+    store = Store(bus)
+    if not is_name(conversation_id) or not await store.last_position(conversation_id):
+        raise MootError(f"there is no conversation {conversation_id!r} on this stack: check the id, and --data")
+    async with contextlib.aclosing(store.read(conversation_id)) as records:
+        async for record in records:
+            if at and record["seq"] > at:
+                return
+            yield record
+
+
+def _say_transcript(transcript: "Transcript") -> None:
+    console.say(
+        console.one_line(
+            f"{transcript.conversation_id}: team {transcript.team}, user {transcript.user_id}, "
+            f"{transcript.seq} events, US${transcript.total_cost_usd:.4f}"
+        )
+    )
+    for message in transcript.messages:
+        console.say(f"\n{console.one_line(_heading(message))}")
+        # Indented, so that no message can pose as the heading of another.
+        for line in message.content.splitlines():
+            console.say(f"    {line}".rstrip())
+
+
+def _heading(message: "Message") -> str:
+    parts = [f"[{message.seq}] {_SPEAKERS.get(message.source or '', message.role)}"]
+    if message.agents:
+        parts.append("with " + ", ".join(call.agent_name for call in message.agents))
+    if message.attachments:
+        parts.append("attached " + ", ".join(attachment.name for attachment in message.attachments))
+    if message.status != "complete":
+        parts.append(f"{message.status}: {message.error}" if message.error else message.status)
+    elif message.reason not in (None, "completed"):
+        parts.append(f"stopped at a limit: {message.reason}")
+    return "; ".join(parts)

@@ -1,0 +1,125 @@
+"""`moot route`."""
+
+import re
+from typing import TYPE_CHECKING
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, json_option, operator_name, run
+
+if TYPE_CHECKING:
+    from moot_contracts.workers import Route
+
+force_option = click.option("--force", is_flag=True, help="Go ahead even if a release has no live worker.")
+
+
+@click.group("route")
+def command() -> None:
+    """Choose which release gets the work.
+
+    A TARGET is a service, a team, or team/agent. The most specific wins; with no route, work goes to `stable`.
+    """
+
+
+@command.command("show")
+@click.argument("target", required=False)
+@json_option
+@data_option
+def show(target: str | None, as_json: bool, data: DataFolder) -> None:
+    """List the routes, and who changed them when."""
+    histories = run(_histories(data, target))
+    if as_json:
+        console.say_json({"routes": {name: [each.as_json() for each in past] for name, past in histories.items()}})
+    elif not histories:
+        console.say(f"No route is set for {target}." if target else "No route is set: all work goes to stable.")
+    else:
+        console.say_table(
+            ("TARGET", "ROUTE", "CHANGE", "BY", "AT"),
+            (
+                (
+                    name if route is history[-1] else "  earlier",
+                    _describe(route),
+                    "rollback" if route.rollback else "set",
+                    route.by,
+                    f"{route.at:%Y-%m-%d %H:%M:%S} UTC",
+                )
+                for name, history in histories.items()
+                for route in reversed(history if target else history[-5:])
+            ),
+        )
+
+
+@command.command("set")
+@click.argument("target")
+@click.argument("releases", metavar="RELEASE[=WEIGHT]...", nargs=-1, required=True)
+@force_option
+@json_option
+@data_option
+def set_(target: str, releases: tuple[str, ...], force: bool, as_json: bool, data: DataFolder) -> None:
+    """Send a target's new work to these releases.
+
+    A conversation stays on one release while the weights do: `moot route set consulting stable=90 v2=10`.
+    """
+    _report(target, run(_change(data, target, _weights(releases), force)), as_json)
+
+
+@command.command("rollback")
+@click.argument("target")
+@force_option
+@json_option
+@data_option
+def rollback(target: str, force: bool, as_json: bool, data: DataFolder) -> None:
+    """Return to a target's previous route. Again goes further back."""
+    _report(target, run(_change(data, target, None, force)), as_json)
+
+
+def _weights(releases: tuple[str, ...]) -> dict[str, int]:
+    weights: dict[str, int] = {}
+    for text in releases:
+        if not (match := re.fullmatch(r"([^=]+)(?:=([0-9]{1,9})%?)?", text)):
+            raise MootError(f"{text!r} is not RELEASE=WEIGHT: give a whole number, such as v2=10")
+        if match[1] in weights:
+            raise MootError(f"{match[1]} is named twice: give each release one weight")
+        weights[match[1]] = int(match[2] or 100)
+    if len({"=" in text for text in releases}) > 1:
+        raise MootError("give every release a weight, or none for equal shares")
+    return weights
+
+
+async def _histories(data: DataFolder, target: str | None) -> dict[str, list["Route"]]:
+    from moot_bus.route_changes import whole_history
+
+    async with connect(data) as bus:
+        recent = sorted(bus.routes.table.routes.items())
+        return {name: await whole_history(bus, name, past) for name, past in recent if target in (None, name)}
+
+
+async def _change(data: DataFolder, target: str, weights: dict[str, int] | None, force: bool) -> "Route":
+    from moot_bus.roster import roll_call
+    from moot_bus.route_changes import roll_back, set_route
+
+    async with connect(data) as bus:
+        workers = (await roll_call(bus)).workers()
+        if weights is None:
+            return await roll_back(bus, workers, target, operator_name(), force=force)
+        return await set_route(bus, workers, target, weights, operator_name(), force=force)
+
+
+def _report(target: str, route: "Route", as_json: bool) -> None:
+    if as_json:
+        console.say_json({"target": target, **route.as_json()})
+    else:
+        console.say(f"{target} -> {_describe(route)}")
+
+
+def _describe(route: "Route") -> str:
+    total = sum(route.weights.values())
+    shares = (
+        f"{release} {100 * weight / total:.3g}%"
+        + (f" (except {', '.join(route.lacks[release])}: no worker)" if release in route.lacks else "")
+        for release, weight in route.weights.items()
+    )
+    return ", ".join(shares) or "no route of its own (by default, stable)"

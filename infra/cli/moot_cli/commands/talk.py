@@ -1,0 +1,102 @@
+"""`moot ask` and `moot chat`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import INTERRUPTED, data_option, teams_option
+
+team_option = click.option("--team", metavar="NAME", help="The team to talk to.  [default: consulting]")
+conversation_option = click.option("--conversation", "conversation_id", metavar="ID", help="Go on with this one.")
+events_option = click.option("--json", "as_json", is_flag=True, help="Print the events, one JSON object a line.")
+
+
+@click.command("ask")
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@team_option
+@conversation_option
+@click.option(
+    "--attach",
+    "files",
+    multiple=True,
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An image or a PDF to send with it.",
+)
+@click.option("--no-stream", is_flag=True, help="Print only the final text, for scripts.")
+@events_option
+@teams_option
+@data_option
+def ask(
+    words: tuple[str, ...],
+    team: str | None,
+    conversation_id: str | None,
+    files: tuple[Path, ...],
+    no_stream: bool,
+    as_json: bool,
+    teams: tuple[Path, ...],
+    data: DataFolder,
+) -> None:
+    """Ask a team one question.
+
+    With `-` as TEXT, it is read from standard input. If no stack runs, one is started for the purpose.
+    """
+    from moot_cli.talking import keyboard
+    from moot_cli.talking.session import failure, open_session
+    from moot_cli.talking.views import TextView, View
+
+    text = keyboard.decode(sys.stdin.buffer.read()) if words == ("-",) else " ".join(words)
+    if not text.strip() and not files:
+        raise MootError('the question is empty: give one, as in moot ask "What can you do?"')
+    with open_session(data, teams, team, conversation_id) as session:
+        answer = session.ask(text, View() if as_json else TextView(stream=not no_stream), files)
+    if session.interrupted:
+        raise click.exceptions.Exit(INTERRUPTED)
+    if why := failure(answer):
+        raise MootError(why)
+    if not as_json and sys.stderr.isatty():
+        console.note(f"- Conversation {session.id}")
+
+
+@click.command("chat")
+@team_option
+@conversation_option
+@events_option
+@teams_option
+@data_option
+def chat(
+    team: str | None, conversation_id: str | None, as_json: bool, teams: tuple[Path, ...], data: DataFolder
+) -> None:
+    """Chat with a team in the terminal.
+
+    Ctrl-C stops an answer; Ctrl-D or /quit leaves. If no stack runs, one is started for the purpose.
+    """
+    from moot_cli.talking import keyboard
+    from moot_cli.talking.session import failure, open_session
+    from moot_cli.talking.views import TextView, View
+    from moot_client import ApiError
+
+    why = None
+    with open_session(data, teams, team, conversation_id) as session:
+        console.note(f"Conversation {session.id}. Ctrl-C stops an answer; Ctrl-D leaves.")
+        while (line := keyboard.prompt("\n> ")) is not None and line.strip() not in ("/quit", "/exit"):
+            if not line.strip():
+                continue
+            try:
+                why = failure(session.ask(line, View() if as_json else TextView()))
+            except ApiError as error:
+                why = console.one_line(str(error))
+            if session.interrupted:
+                why = None
+                console.note("- Stopped")
+            elif why:
+                console.note(f"error: {why}")
+    if why:
+        raise click.exceptions.Exit(1)
+
+
+commands = [ask, chat]

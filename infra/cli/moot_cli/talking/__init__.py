@@ -1,0 +1,1 @@
+"""Talking to a team from a terminal: what `moot ask` and `moot chat` share."""

@@ -1,0 +1,128 @@
+"""A conversation with a gateway, driven from synchronous code so that the prompt can use readline."""
+
+import asyncio
+import contextlib
+import signal
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder, setting
+from moot_cli import console
+from moot_cli.launcher.borrowing import borrow_stack
+from moot_cli.options import connect, run
+from moot_cli.talking.approvals import ask_approvals
+from moot_cli.talking.views import View
+from moot_client import Answer, Client, ClientError, Conversation
+from moot_contracts.base import Json
+
+
+class Session:
+    def __init__(self, runner: asyncio.Runner, conversation: Conversation) -> None:
+        self._runner, self._conversation = runner, conversation
+        self.id = conversation.id
+        self.interrupted = False
+        """Whether Ctrl-C stopped the last turn."""
+
+    def ask(self, text: str, view: View, files: Sequence[Path] = ()) -> Answer:
+        try:
+            return self._runner.run(self._ask(text, view, [(file.name, file.read_bytes()) for file in files]))
+        finally:
+            view.close()
+
+    async def _ask(self, text: str, view: View, files: list[tuple[str, bytes]]) -> Answer:
+        answer, self.interrupted = Answer(), False
+        attachments = [(await self._conversation.upload(*file)).attachment_id for file in files]
+        sent = await self._conversation.send(text, attachments=attachments)
+        approvals: asyncio.Queue[Json] = asyncio.Queue()
+        decided: set[str] = set()
+
+        async def follow() -> None:
+            async with contextlib.aclosing(self._conversation.answer(sent)) as events:
+                async for event in events:
+                    answer.add(event)
+                    view.show(event, answer)
+                    if event["type"] == "approval_requested":
+                        approvals.put_nowait(event)
+                    elif event["type"] == "approval_decided":
+                        decided.add(event["decisionId"])
+
+        tasks = [
+            asyncio.create_task(follow()),
+            asyncio.create_task(self._cancel_on_ctrl_c()),
+            asyncio.create_task(ask_approvals(self._conversation, approvals, decided, view)),
+            asyncio.create_task(view.animate()),
+        ]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
+        return answer
+
+    async def _cancel_on_ctrl_c(self) -> None:
+        """Returns when there is no `end` to wait for. A second Ctrl-C leaves at once."""
+        loop, pressed = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_signal_handler(signal.SIGINT, pressed.set)
+        try:
+            await pressed.wait()
+        finally:
+            loop.remove_signal_handler(signal.SIGINT)
+        self.interrupted = True
+        if await self._conversation.cancel():
+            await asyncio.Future()
+
+
+@contextlib.contextmanager
+def open_session(data: DataFolder, teams: Sequence[Path], team: str, conversation_id: str | None) -> Iterator[Session]:
+    async def new_client() -> Client:
+        return Client(url, token)
+
+    with _gateway(data, teams) as (url, token), asyncio.Runner() as runner:
+        client = runner.run(new_client())
+        try:
+            if conversation_id:
+                runner.run(client.conversation(conversation_id).transcript())
+            yield Session(
+                runner, client.conversation(conversation_id) if conversation_id else runner.run(client.create(team))
+            )
+        except ClientError as error:
+            raise MootError(str(error)) from error
+        finally:
+            runner.run(client.__aexit__())
+
+
+@contextlib.contextmanager
+def _gateway(data: DataFolder, teams: Sequence[Path]) -> Iterator[tuple[str, str | None]]:
+    """Its URL, and the token to use."""
+    token = setting("MOOT_TOKEN")
+    if url := setting("MOOT_URL"):
+        if not url.startswith(("http://", "https://")):
+            raise MootError(f"MOOT_URL must start with http:// or https://, not {url!r}")
+        yield url, token
+    elif setting("MOOT_NATS_URL"):
+        yield run(_announced_url(data)), token or data.operator_token()
+    else:
+        with borrow_stack(data, teams) as url:
+            yield url, token or data.operator_token()
+
+
+async def _announced_url(data: DataFolder) -> str:
+    from moot_bus.roster import roll_call
+
+    async with connect(data) as bus:
+        for gateway in (await roll_call(bus)).workers("gateway"):
+            if gateway.url:
+                return gateway.url
+    raise MootError("no gateway runs on MOOT_NATS_URL: start one with `moot serve gateway`, or set MOOT_URL")
+
+
+def failure(answer: Answer) -> str | None:
+    """Why a turn gave no answer to rely on, if so."""
+    reason = answer.end["reason"] if answer.end else "completed"
+    if reason == "error" and (error := answer.error):
+        return console.one_line(error["message"] + (f" ({error['detail']})" if error.get("detail") else ""))
+    if reason in ("error", "cancelled") or (reason != "completed" and not answer.text):
+        return f"the turn ended without an answer ({reason})"
+    return None

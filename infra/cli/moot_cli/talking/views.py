@@ -1,0 +1,128 @@
+"""A turn as it happens: the answer on standard output, and what the agents are doing on standard error."""
+
+import asyncio
+import contextlib
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+
+from moot_cli import console
+from moot_client import Answer
+from moot_contracts.base import Json
+
+REFERENCE = "[Reference answer: from the team's own sources and rules, not written by a model]"
+RETRACTED = "[The text above was withdrawn. The answer starts again.]"
+_LIMITS = {"budget": "its budget", "max_turns": "its limit of rounds", "timeout": "its time limit"}
+
+
+class View:
+    """Shows every event as a line of JSON."""
+
+    def show(self, event: Json, answer: Answer) -> None:
+        console.say_json(event)
+
+    async def animate(self) -> None:
+        await asyncio.Future()
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """While a question has the terminal."""
+        yield
+
+    def close(self) -> None:
+        pass
+
+
+class TextView(View):
+    def __init__(self, *, stream: bool = True) -> None:
+        self._stream, self._live = stream, sys.stderr.isatty()
+        self._printed = self._text = ""
+        self._mid_line = self._marked = self._status_shown = self._paused = False
+        self._working: dict[str, tuple[str, float]] = {}
+        """By run: the agent's name, and when it began."""
+
+    def show(self, event: Json, answer: Answer) -> None:
+        match event["type"]:
+            case "text" | "text_retracted" | "human_message":
+                if event.get("source") == "reference" and not self._marked:
+                    self._marked = True
+                    self._write("\n" * self._mid_line + REFERENCE + "\n")
+                self._text = answer.text
+                if self._stream:
+                    self._catch_up(final=False)
+            case "agent_start":
+                name = console.one_line(event.get("displayName") or event["agentName"])
+                self._working[event["runId"]] = name, time.monotonic()
+                if not self._live:
+                    self._remark(f"{name} is working")
+            case "agent_complete":
+                name, _ = self._working.pop(event["runId"], (event["agentName"], 0))
+                outcome = "finished" if event["status"] == "completed" else f"stopped ({event['status']})"
+                self._remark(f"{name} {outcome} after {event['durationMs'] / 1000:.1f} s")
+            case "tool_status":
+                self._remark(event["message"])
+            case "payment_link_created":
+                self._remark(f"Pay at {event['url']}")
+            case "handover_requested":
+                self._remark("A person has been asked to join")
+            case "user_message" if event.get("startsWork") is False:
+                self._remark("Waiting for a person to answer")
+            case "end" if limit := _LIMITS.get(event["reason"]):
+                self.close()
+                self._remark(f"The team reached {limit}: the answer may be unfinished")
+
+    async def animate(self) -> None:
+        while True:
+            if self._live and self._working and not self._paused:
+                self._make_room()
+                now = time.monotonic()
+                status = "  ".join(f"{name} {now - since:.0f}s" for name, since in self._working.values())
+                while console.width(status) > shutil.get_terminal_size().columns - 5 and status:
+                    status = status[:-1]
+                print(f"\x1b[2m... {status}\x1b[0m", end="", file=sys.stderr, flush=True)
+                self._status_shown = True
+            await asyncio.sleep(0.2)
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        self._make_room()
+        self._paused = True
+        try:
+            yield
+        finally:
+            self._paused = False
+
+    def close(self) -> None:
+        self._catch_up(final=True)
+        self._write("\n" * self._mid_line)
+
+    def _catch_up(self, *, final: bool) -> None:
+        """Printed text cannot be taken back, so after a retraction wait to see whether the new text differs."""
+        if not self._text.startswith(self._printed):
+            if self._printed.startswith(self._text) and not final:
+                return
+            self._write("\n" * self._mid_line + (RETRACTED if self._text else "[The text above was withdrawn.]") + "\n")
+            self._printed = ""
+        self._write(self._text[len(self._printed) :])
+        self._printed = self._text
+
+    def _write(self, text: str) -> None:
+        self._clear_status()
+        if text:
+            console.say(text, end="")
+            self._mid_line = not text.endswith("\n")
+
+    def _remark(self, text: str) -> None:
+        self._make_room()
+        console.note(f"- {console.one_line(text)}")
+
+    def _make_room(self) -> None:
+        self._clear_status()
+        if self._mid_line and self._live and sys.stdout.isatty():
+            self._write("\n")
+
+    def _clear_status(self) -> None:
+        if self._status_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._status_shown = False
