@@ -1,0 +1,95 @@
+import type { MootEvent, TurnStart } from "./generated/events.js";
+import { type AgentCall, type Answer, type Entry, runningAnswer, type View } from "./view.js";
+
+const VERSION = 1;
+
+/** The view after one more event. A repeated event, or one that this client does not know, changes nothing. */
+export function fold(view: View, event: MootEvent): View {
+  if (event.seq <= view.seq) return view;
+  return { ...view, ...(event.v === VERSION && changes(view, event)), seq: event.seq };
+}
+
+function changes(view: View, event: MootEvent): Partial<View> {
+  const { entries, unanswered } = view;
+  switch (event.type) {
+    case "user_message":
+      return {
+        entries: (event.visibility ?? "user") === "user" ? [...entries, event] : entries,
+        unanswered: event.startsWork === false ? unanswered : [...unanswered, event.messageId],
+      };
+    case "turn_start":
+      return { entries: [...entries, newAnswer(event)], unanswered: [] };
+    case "state_update":
+      return { state: event.state };
+    case "notice_accepted":
+      return { notice: event.notice };
+    case "handover_requested":
+      return { entries: [...entries, event], handover: "requested" };
+    case "handover_taken":
+      return { entries: [...entries, event], handover: "taken" };
+    case "handover_ended":
+      return { entries: [...entries, event], handover: "none" };
+    case "human_message":
+      return { entries: [...entries, event], unanswered: [] };
+    case "action_complete":
+    case "approval_requested":
+    case "payment_link_created":
+      return { entries: [...entries, event] };
+    case "approval_decided": {
+      const decide = (entry: Entry): Entry =>
+        entry.type === "approval_requested" && entry.decisionId === event.decisionId
+          ? { ...entry, verdict: event.verdict }
+          : entry;
+      return { entries: entries.map(decide) };
+    }
+    case "payment_recorded": {
+      const settle = (entry: Entry): Entry =>
+        entry.type === "payment_link_created" && entry.paymentId === event.paymentId ? { ...entry, paid: true } : entry;
+      return { entries: [...entries.map(settle), event] };
+    }
+    default: {
+      const answer = runningAnswer(view);
+      const added = answer && answer.turnId === event.turnId && answerChanges(answer, event);
+      return added ? { entries: entries.with(entries.lastIndexOf(answer), { ...answer, ...added }) } : {};
+    }
+  }
+}
+
+function newAnswer({ seq, turnId, messageIds }: TurnStart): Answer {
+  const blank = { content: "", texts: [], agents: [] };
+  return { type: "answer", seq, turnId: turnId ?? "", messageIds, status: "streaming", source: "model", ...blank };
+}
+
+function answerChanges(answer: Answer, event: MootEvent): Partial<Answer> | undefined {
+  const changeAgent = (fields: Partial<AgentCall>) => ({
+    agents: answer.agents.map((agent) => (agent.runId === event.runId ? { ...agent, ...fields } : agent)),
+  });
+  switch (event.type) {
+    case "text":
+      return { texts: [...answer.texts, event], content: answer.content + event.content, source: event.source ?? "model" };
+    case "text_retracted": {
+      const texts = answer.texts.filter((text) => text.runId !== event.runId || text.seq < event.fromSeq);
+      return { texts, content: texts.map((text) => text.content).join("") };
+    }
+    case "agent_start": {
+      const { runId, agentName, displayName, at } = event;
+      const call: AgentCall = { runId: runId ?? "", agentName, displayName, startedAt: at, status: "running" };
+      return { agents: [...answer.agents, call] };
+    }
+    case "tool_status":
+      return changeAgent({ activity: event.message });
+    case "tool_complete":
+    case "tool_error":
+      return changeAgent({ activity: undefined });
+    case "agent_complete":
+      return changeAgent({ status: event.status, durationMs: event.durationMs, activity: undefined });
+    case "error":
+      return { error: event };
+    case "end": {
+      const status = event.reason === "cancelled" ? "cancelled" : event.reason === "error" ? "failed" : "complete";
+      return { status, reason: event.reason, source: event.source ?? "model" };
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,67 @@
+import type * as e from "./generated/events.js";
+
+/** A conversation as a reader sees it. `fold` makes a new one for each event and shares what did not change. */
+export interface View {
+  /** The last event that it reflects. */
+  seq: number;
+  entries: Entry[];
+  /** The team's latest report on where the conversation stands. */
+  state: Record<string, unknown>;
+  /** The messages that wait for a turn. */
+  unanswered: string[];
+  handover: "none" | "requested" | "taken";
+  /** The text of the notice that the user accepted. */
+  notice?: string;
+}
+
+/** What is shown in a conversation, oldest first: the event itself, with what later events added to it. */
+export type Entry =
+  | Answer
+  | Approval
+  | PaymentLink
+  | e.UserMessage
+  | e.HumanMessage
+  | e.HandoverRequested
+  | e.HandoverTaken
+  | e.HandoverEnded
+  | e.ActionComplete
+  | e.PaymentRecorded;
+
+/** One turn's answer. */
+export interface Answer {
+  type: "answer";
+  seq: number;
+  turnId: string;
+  messageIds: string[];
+  /** The text so far, less what was retracted. */
+  content: string;
+  /** The events that make up `content`. */
+  texts: e.Text[];
+  status: "streaming" | "complete" | "cancelled" | "failed";
+  source: NonNullable<e.End["source"]>;
+  reason?: e.End["reason"];
+  error?: e.Error;
+  agents: AgentCall[];
+}
+
+export interface AgentCall {
+  runId: string;
+  agentName: string;
+  displayName: string;
+  startedAt: string;
+  status: "running" | e.AgentComplete["status"];
+  durationMs?: number;
+  /** The latest progress of a tool that it is running. */
+  activity?: string;
+}
+
+export type Approval = e.ApprovalRequested & { verdict?: e.ApprovalDecided["verdict"] };
+export type PaymentLink = e.PaymentLinkCreated & { paid?: boolean };
+
+export const EMPTY_VIEW: View = { seq: 0, entries: [], state: {}, unanswered: [], handover: "none" };
+
+/** The answer that is being written, if there is one. */
+export function runningAnswer(view: View): Answer | undefined {
+  const last = view.entries.findLast((entry) => entry.type === "answer");
+  return last?.status === "streaming" ? last : undefined;
+}

@@ -1,0 +1,40 @@
+import type { Language } from "./language";
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : stopwatch(ms);
+}
+
+export function stopwatch(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function moment(at: string, language: Language = "en"): string {
+  const style = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+  return new Date(at).toLocaleString(language, style);
+}
+
+/** An amount that is given in the currency's smallest unit. */
+export function money(amount: number, currency: string, language: Language): string {
+  const format = new Intl.NumberFormat(language, { style: "currency", currency });
+  return format.format(amount / 10 ** (format.resolvedOptions().maximumFractionDigits ?? 2));
+}
+
+/** `highest_degree` or `highestDegree` as "Highest degree". */
+export function humanize(name: string): string {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+}
+
+/** Any JSON value on one line. */
+export function plainValue(value: unknown, words: { yes: string; no: string }): string {
+  if (typeof value === "boolean") return value ? words.yes : words.no;
+  if (typeof value === "number") return value >= 10_000 ? value.toLocaleString("en") : String(value);
+  if (typeof value !== "object") return String(value);
+  if (value === null) return "–";
+  if (Array.isArray(value)) return value.map((item) => plainValue(item, words)).join(", ");
+  return Object.entries(value)
+    .map(([name, item]) => `${humanize(name)}: ${plainValue(item, words)}`)
+    .join("; ");
+}

@@ -1,0 +1,25 @@
+import type { ActionComplete } from "@moot/client";
+import { ClipboardCheck } from "lucide-react";
+import { humanize, plainValue } from "../text/format";
+import { useLanguage, useWords } from "../text/words";
+import { useReading } from "./reading";
+
+export function ActionCard({ action }: { action: ActionComplete }) {
+  const words = useWords();
+  const language = useLanguage();
+  const { teamView, openForm } = useReading();
+  const view = teamView?.action === action.toolName ? teamView : undefined;
+  return (
+    <section className="card stack entry-card">
+      <h3 className="row">
+        <ClipboardCheck /> {view?.words(language).form ?? humanize(action.toolName)}
+      </h3>
+      {view ? <view.Outcome output={action.output} /> : <p>{plainValue(action.output, words)}</p>}
+      {view && openForm && (
+        <button type="button" className="button" onClick={openForm}>
+          {view.words(language).openForm}
+        </button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import type { Entry } from "@moot/client";
+import { memo } from "react";
+import { money } from "../text/format";
+import { useLanguage, useWords } from "../text/words";
+import { Guard } from "../ui/Guard";
+import { ActionCard } from "./ActionCard";
+import { AnswerMessage } from "./AnswerMessage";
+import { ApprovalCard } from "./ApprovalCard";
+import { PaymentCard } from "./PaymentCard";
+import { StaffMessage } from "./StaffMessage";
+import { UserMessage } from "./UserMessage";
+import "./entries.css";
+
+export function Entries({ entries }: { entries: Entry[] }) {
+  return (
+    <div role="log" className="entries">
+      {entries.map(
+        (entry, index) =>
+          !isSuperseded(entry, entries, index) && (
+            <Guard key={entry.seq} fallback={null}>
+              <EntryView entry={entry} />
+            </Guard>
+          ),
+      )}
+    </div>
+  );
+}
+
+/** A form is run again for each few answers, and a link may be offered again: only the last is shown. */
+function isSuperseded(entry: Entry, entries: Entry[], index: number): boolean {
+  const later = () => entries.slice(index + 1);
+  if (entry.type === "action_complete") {
+    return later().some((other) => other.type === entry.type && other.toolName === entry.toolName);
+  }
+  if (entry.type === "payment_link_created") {
+    return later().some((other) => other.type === entry.type && other.paymentId === entry.paymentId);
+  }
+  return false;
+}
+
+const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
+  const words = useWords();
+  const language = useLanguage();
+  switch (entry.type) {
+    case "user_message":
+      return <UserMessage content={entry.content} attachments={entry.attachments} />;
+    case "answer":
+      return <AnswerMessage answer={entry} />;
+    case "human_message":
+      return <StaffMessage message={entry} />;
+    case "action_complete":
+      return <ActionCard action={entry} />;
+    case "approval_requested":
+      return <ApprovalCard approval={entry} />;
+    case "payment_link_created":
+      return <PaymentCard link={entry} />;
+    case "payment_recorded":
+      return <p className="aside">{words.paymentReceived(money(entry.amount, entry.currency, language))}</p>;
+    case "handover_requested":
+      return <p className="aside">{words.handoverRequested}</p>;
+    case "handover_taken":
+      return <p className="aside">{words.handoverTaken}</p>;
+    case "handover_ended":
+      return <p className="aside">{entry.message ?? words.handoverEnded}</p>;
+  }
+});

@@ -1,0 +1,38 @@
+import { MootError, runningAnswer } from "@moot/client";
+import { useStore } from "zustand";
+import { useWords } from "../text/words";
+import { explain, Problem } from "../ui/Problem";
+import type { ThreadStore } from "./store";
+import { UserMessage } from "./UserMessage";
+
+/** What follows the log's entries: the messages on their way, and a sign that an answer is coming. */
+export function Tail({ thread }: { thread: ThreadStore }) {
+  const words = useWords();
+  const { view, outbox, loading, error, resend, takeBack } = useStore(thread);
+  const answer = runningAnswer(view);
+  const waitsForPerson = view.entries.some(
+    (entry) => entry.type === "approval_requested" && entry.turnId === answer?.turnId && !entry.verdict,
+  );
+  const thinking = answer ? !answer.content && !waitsForPerson : view.unanswered.length > 0 && view.handover === "none";
+  return (
+    <>
+      {(loading || thinking) && <p className="thinking">{loading ? words.loading : words.thinking}</p>}
+      {outbox.map((message) => (
+        <UserMessage key={message.messageId} content={message.content} attachments={message.files} pending={!message.error}>
+          {message.error !== undefined && (
+            <p role="alert" className="row small bad">
+              {words.notSent} {explain(message.error, words)}
+              <button type="button" className="link-button" onClick={() => resend(message)}>
+                {words.retry}
+              </button>
+              <button type="button" className="link-button" onClick={() => takeBack(message)}>
+                {words.edit}
+              </button>
+            </p>
+          )}
+        </UserMessage>
+      ))}
+      <Problem error={error instanceof MootError && [404, 410].includes(error.status ?? 0) ? words.gone : error} />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { type ReactNode, useMemo, useState } from "react";
+import { useStore } from "zustand";
+import { viewOf } from "../teamViews";
+import { useWords } from "../text/words";
+import { Composer } from "./Composer";
+import { Entries } from "./Entries";
+import { type Reading, ReadingContext } from "./reading";
+import { Scroller } from "./Scroller";
+import { Shortcuts } from "./Shortcuts";
+import { StatusBar } from "./StatusBar";
+import type { ThreadStore } from "./store";
+import { Tail } from "./Tail";
+import { Welcome } from "./Welcome";
+import "./thread.css";
+
+interface Props {
+  thread: ThreadStore;
+  approves: Reading["approves"];
+  /** Something that the user must deal with before they can write. */
+  gate?: ReactNode;
+}
+
+export function Thread({ thread, approves, gate }: Props) {
+  const words = useWords();
+  const { team, conversation, view, outbox, loading, error } = useStore(thread);
+  const [formOpen, setFormOpen] = useState(false);
+  const teamView = viewOf(team);
+  const reading = useMemo(
+    () => ({ conversation, teamView, approves, openForm: () => setFormOpen(true) }),
+    [conversation, teamView, approves],
+  );
+  const empty = !loading && !error && view.entries.length + outbox.length === 0;
+  return (
+    <ReadingContext value={reading}>
+      <div className="thread">
+        {teamView && <teamView.Progress state={view.state} />}
+        {empty ? (
+          <Welcome thread={thread} disabled={Boolean(gate)} />
+        ) : (
+          <Scroller label={words.messages} sent={outbox.length}>
+            {!loading && <Entries entries={view.entries} />}
+            <Tail thread={thread} />
+          </Scroller>
+        )}
+        <div className="thread-foot">
+          <StatusBar thread={thread} />
+          {gate || (
+            <Composer thread={thread}>
+              <Shortcuts thread={thread} />
+            </Composer>
+          )}
+        </div>
+      </div>
+      {formOpen && teamView && <teamView.Form thread={thread} onClose={() => setFormOpen(false)} />}
+    </ReadingContext>
+  );
+}

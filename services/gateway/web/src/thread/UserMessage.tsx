@@ -1,0 +1,41 @@
+import type { Attachment } from "@moot/client";
+import { Paperclip } from "lucide-react";
+import type { ReactNode } from "react";
+import { useWords } from "../text/words";
+import { Problem } from "../ui/Problem";
+import { saveFile } from "../ui/saveFile";
+import { useAttempt } from "../ui/useAttempt";
+import { useReading } from "./reading";
+
+interface Props {
+  content: string;
+  attachments?: (Pick<Attachment, "name"> & Partial<Attachment>)[];
+  pending?: boolean;
+  children?: ReactNode;
+}
+
+export function UserMessage({ content, attachments = [], pending, children }: Props) {
+  const words = useWords();
+  const { conversation } = useReading();
+  const { attempt, error } = useAttempt();
+  return (
+    <article className="user-message" aria-label={words.you} aria-busy={pending}>
+      {attachments.map(({ attachmentId, name }) => (
+        <button
+          key={attachmentId ?? name}
+          type="button"
+          className="file"
+          disabled={!attachmentId}
+          onClick={() =>
+            conversation && attachmentId && attempt(async () => saveFile(await conversation.download(attachmentId), name))
+          }
+        >
+          <Paperclip /> <span>{name}</span>
+        </button>
+      ))}
+      {content && <p className="bubble">{content}</p>}
+      <Problem error={error} />
+      {children}
+    </article>
+  );
+}

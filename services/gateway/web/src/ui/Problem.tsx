@@ -1,0 +1,19 @@
+import { MootError } from "@moot/client";
+import type { Words } from "../text/en";
+import { useWords } from "../text/words";
+
+export function explain(error: unknown, words: Words): string {
+  if (error instanceof MootError && error.code === "unreachable") return words.unreachable;
+  if (error instanceof MootError && error.status === 429) return words.tooFast;
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function Problem({ error }: { error: unknown }) {
+  const words = useWords();
+  if (!error) return null;
+  return (
+    <p role="alert" className="bad small">
+      {explain(error, words)}
+    </p>
+  );
+}

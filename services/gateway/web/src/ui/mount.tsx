@@ -1,0 +1,9 @@
+import type { ReactNode } from "react";
+import { createRoot } from "react-dom/client";
+import { followChosenTheme } from "./theme";
+import "./theme.css";
+
+export function mount(app: ReactNode): void {
+  followChosenTheme();
+  createRoot(document.getElementById("root") as HTMLElement).render(app);
+}
