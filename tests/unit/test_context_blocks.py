@@ -1,0 +1,43 @@
+from moot_context.blocks import assessment_text, fit
+from moot_contracts.base import now
+from moot_contracts.requests import Fact
+from moot_contracts.text import estimate_tokens
+
+ITEMS = {
+    "device": ["手机"],
+    "activity": ["三轮"],
+    "knowledge": ["最佳段落", "次佳段落"],
+    "memories": ["目标"],
+    "assessment": ["合格"],
+    "profile": ["年龄", "城市"],
+    "state": ["问候"],
+    "time": ["中午"],
+}
+
+
+def test_the_lowest_priority_is_trimmed_first_and_the_highest_never():
+    dropped = []
+    for budget in range(40, -1, -1):
+        blocks = fit(ITEMS, budget)
+        text = "\n".join(blocks.values())
+        dropped += [
+            item for items in ITEMS.values() for item in items[::-1] if item not in text and item not in dropped
+        ]
+        assert sum(map(estimate_tokens, blocks.values())) <= budget or list(blocks) == ["time", "state", "profile"]
+    assert dropped == ["手机", "三轮", "次佳段落", "最佳段落", "目标", "合格"]
+
+
+def test_empty_blocks_are_left_out_and_unknown_kinds_come_last():
+    assert list(fit({"weather": ["fine"], "device": ["phone"], "state": [" "], "memories": []}, 99)) == [
+        "device",
+        "weather",
+    ]
+
+
+def test_a_long_assessment_is_cut_to_half_the_budget_and_says_so():
+    fact = Fact(key="assessment", value="合格 eligible 😀" * 500, kind="assessment", origin="form", saved_at=now())
+    text = assessment_text(fact, 400)
+    assert 190 <= estimate_tokens(text) <= 200
+    assert text.endswith("[cut]")
+    assert assessment_text(fact, 2) == ""
+    assert assessment_text(fact, 99_999).endswith(fact.value)
