@@ -49,7 +49,11 @@ class Announcement(Contract):
 
 class Route(Contract):
     weights: dict[str, int]
-    """By release."""
+    """By release. Empty: the target has no route of its own."""
+    lacks: dict[str, list[str]] = Field(default_factory=dict)
+    """By release, the services or teams that it had no worker for. That work follows the next less specific route."""
+    rollback: bool = False
+    """Whether this undid the route before it."""
     by: str
     at: datetime
 
