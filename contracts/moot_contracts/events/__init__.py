@@ -15,7 +15,7 @@ from moot_contracts.events.people import (
     HumanMessage,
     Verdict,
 )
-from moot_contracts.events.record import ConversationErased, ConversationForked, NoticeAccepted
+from moot_contracts.events.record import ConversationErased, ConversationForked, ConversationRestored, NoticeAccepted
 from moot_contracts.events.runs import AgentComplete, AgentProgress, AgentStart, RunClaimed, RunOrdered, RunSuspended
 from moot_contracts.events.steps import (
     ActionComplete,
@@ -67,6 +67,7 @@ __all__ = [
     "ConversationCreated",
     "ConversationErased",
     "ConversationForked",
+    "ConversationRestored",
     "End",
     "Error",
     "Event",

@@ -17,9 +17,9 @@ class Blobs:
         self._bus = bus
         self._store = ObjectStore(streams.BLOBS, f"OBJ_{streams.BLOBS}", bus.js)
 
-    async def put(self, owner: str, data: bytes) -> str:
-        """Store bytes and return their name, `owner/hash`: storing them again changes nothing."""
-        name = f"{owner}/{hashlib.sha256(data).hexdigest()[:32]}"
+    async def put(self, owner: str, data: bytes, name: str | None = None) -> str:
+        """Store bytes and return their name, `owner/hash` or `owner/name`: storing them again changes nothing."""
+        name = f"{owner}/{name or hashlib.sha256(data).hexdigest()[:32]}"
         try:
             try:
                 await self._store.get_info(name)
@@ -42,3 +42,12 @@ class Blobs:
         if len(data) != info.size:
             raise Unavailable("NATS", f"only part of {name} could be read")
         return data
+
+    async def delete(self, name: str) -> None:
+        """Deleting what is not there changes nothing."""
+        try:
+            await self._store.delete(name)
+        except NotFoundError:
+            pass
+        except nats.errors.Error as error:
+            raise Unavailable("NATS", str(error)) from error

@@ -59,8 +59,11 @@ async def decode(position: int, data: bytes, blobs: Blobs) -> Commit:
     for index, record in enumerate(records):
         if record["type"] == "spilled":
             try:
-                records[index] = from_json(await blobs.get(record["blob"]))
-            except Refused:
+                whole = from_json(await blobs.get(record["blob"]))
+                if type(whole["seq"]) is not int or whole["seq"] != record["seq"] or type(whole["type"]) is not str:
+                    raise ValueError("it is another event")
+                records[index] = whole
+            except (Refused, KeyError, TypeError, ValueError, AttributeError):
                 logger.error("an event of message %d of the log is missing from the Object Store", position)
     return Commit(position, list(records))
 

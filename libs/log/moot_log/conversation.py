@@ -80,7 +80,9 @@ class Conversation:
     def _fold(self, commit: Commit) -> None:
         if commit.position > self.state.position:
             ours = self._in_flight and commit.records and commit.records[0].get("id") == self._in_flight[0].id
-            self._advance(commit.position, self._in_flight if ours else [*map(parse_event, commit.records)])
+            # A restore writes events again at later positions.
+            fresh = (r for r in commit.records if r["seq"] > self.state.seq or r["type"] == "conversation_erased")
+            self._advance(commit.position, self._in_flight if ours else [*map(parse_event, fresh)])
 
     def _advance(self, position: int, events: list[Event]) -> None:
         self._landed = self._landed or events is self._in_flight

@@ -6,8 +6,11 @@ import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from nats.aio.msg import Msg
+
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused, Unavailable
+from moot_contracts import subjects
 from moot_log.conversation import Conversation
 from moot_log.snapshots import Snapshots
 from moot_log.state import State
@@ -99,7 +102,13 @@ class Log(Store):
                 return
             del self._idle_since[conversation_id], self._handles[conversation_id]
 
+    async def _forget(self, _: Msg) -> None:
+        for conversation_id in self._idle_since:
+            del self._handles[conversation_id]
+        self._idle_since.clear()
+
     async def _drop_idle(self) -> None:
+        await self.bus.client.subscribe(subjects.FORGET, cb=self._forget)
         while True:
             await asyncio.sleep(_IDLE_S / 4)
             self._trim()
