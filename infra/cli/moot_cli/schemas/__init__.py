@@ -1,0 +1,1 @@
+"""The published schemas: generated from the contracts, committed, and allowed only to grow."""
