@@ -1,5 +1,6 @@
 """Large payloads and attachments, kept in the Object Store and named in events."""
 
+import contextlib
 import hashlib
 import json
 
@@ -10,6 +11,8 @@ from nats.js.object_store import ObjectStore
 from moot_bus import streams
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused, Unavailable
+
+_LONGEST_NAME = 300
 
 
 class Blobs:
@@ -30,16 +33,24 @@ class Blobs:
         return name
 
     async def get(self, name: str) -> bytes:
+        missing = Refused("not_found", f"there is no stored file {json.dumps(name[:_LONGEST_NAME])}")
+        if not 0 < len(name) <= _LONGEST_NAME:
+            raise missing
         try:
             info = await self._store.get_info(name)
         except NotFoundError as error:
-            raise Refused("not_found", f"there is no stored file {json.dumps(name)}") from error
+            raise missing from error
         except nats.errors.Error as error:
             raise Unavailable("NATS", str(error)) from error
         # Not ObjectStore.get: its consumer can wait for ever when NATS restarts in the middle.
-        chunks = self._bus.reader.read(f"OBJ_{streams.BLOBS}", f"$O.{streams.BLOBS}.C.{info.nuid}")
-        data = b"".join([chunk.data async for chunk in chunks])
+        subject = f"$O.{streams.BLOBS}.C.{info.nuid}"
+        data = b"".join([chunk.data async for chunk in self._bus.reader.read(f"OBJ_{streams.BLOBS}", subject)])
         if len(data) != info.size:
+            # A replica that lags is worth waiting for. Chunks that the leader lacks too are not.
+            with contextlib.suppress(nats.errors.Error):
+                held = (await self._bus.js.stream_info(f"OBJ_{streams.BLOBS}", subject)).state.subjects or {}
+                if held.get(subject, 0) < (info.chunks or 0):
+                    raise missing
             raise Unavailable("NATS", f"only part of {name} could be read")
         return data
 

@@ -16,15 +16,14 @@ _HASH = re.compile(r"[0-9a-f]{32}")
 
 
 def files_named(record: Json) -> Iterator[str]:
-    """The hashes of the conversation's blobs that an event names."""
-    names = []
+    """The conversation's blobs that an event needs, by their names without the owner."""
     if record["type"] == "tool_complete":
-        names = [record.get("outputBlob")]
-    elif record["type"] == "user_message" and isinstance(attachments := record.get("attachments"), list):
-        names = [each.get("attachmentId") for each in attachments if isinstance(each, dict)]
-    for name in names:
-        if isinstance(name, str) and _HASH.fullmatch(digest := name.rpartition("/")[2]):
+        if isinstance(blob := record.get("outputBlob"), str) and _HASH.fullmatch(digest := blob.rpartition("/")[2]):
             yield digest
+    elif record["type"] == "user_message" and isinstance(attachments := record.get("attachments"), list):
+        for each in attachments:
+            if isinstance(each, dict) and _HASH.fullmatch(digest := str(each.get("attachmentId"))):
+                yield from (digest, f"{digest}.json")
 
 
 async def write_copies(

@@ -22,8 +22,8 @@ async def fork(store: Store, source_id: str, at: int, by: str) -> str:
     events = [e.parse_event(record) for record in records]
     if not isinstance(created := events[0], e.ConversationCreated):
         raise Refused("conflict", f"the start of {source_id} is missing: run `moot audit verify`")
-    for digest in {digest for record in records for digest in files_named(record)}:
-        await store.blobs.put(fork_id, await store.blobs.get(f"{source_id}/{digest}"))
+    for name in {name for record in records for name in files_named(record)}:
+        await store.blobs.put(fork_id, await store.blobs.get(f"{source_id}/{name}"), name)
 
     marker = e.ConversationForked(from_conversation_id=source_id, at_seq=at, by=by)
     for seq, event in enumerate([*_close(fold(events)), marker], at + 1):

@@ -102,7 +102,9 @@ class Database:
             async with self.transaction() as connection:
                 if vacuum:
                     await connection.exec_driver_sql("VACUUM")
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                busy = (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+            if busy and vacuum:
+                raise Unavailable("the database", "a long reader keeps deleted rows in its write-ahead log")
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""

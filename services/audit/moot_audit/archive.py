@@ -1,5 +1,6 @@
 """The format of an export: JSON Lines. Events stand as they are stored, between lines of the types below."""
 
+import hashlib
 from base64 import b64encode
 from collections.abc import Iterator
 from datetime import datetime
@@ -49,8 +50,13 @@ class TableRow(Contract):
 
 class File(Contract):
     type: Literal["export_file"] = "export_file"
-    name: str
+    name: str = Field(pattern=r"^[^/]+/.+$", max_length=300)
+    sha256: str
     base64: Base64Bytes
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        return cls(name=name, sha256=hashlib.sha256(content).hexdigest(), base64=b64encode(content))
 
 
 class Finish(Contract):

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from sqlalchemy import and_, or_, select
 
 from moot_audit import tables
-from moot_audit.objects import list_objects
-from moot_audit.projection import Copy, is_tombstone, tally
+from moot_audit.projection import Copy, file_names, is_tombstone, tally
 from moot_audit.rows import to_record, to_row
 from moot_audit.scan import Progress, Scanned, scan, scan_one, silently
+from moot_bus.errors import Refused
 from moot_contracts.audit import Finding, Verification
 from moot_contracts.base import Json
 from moot_contracts.subjects import is_name
 from moot_log.copying import files_named
 
 _CONVERSATIONS_PER_QUERY = 200
-_FILE_NAME = tables.files.c.conversation_id + "/" + tables.files.c.hash
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Sides:
     def findings(self) -> Iterator[Finding]:
         seqs = [record["seq"] for commit in self.commits for record in commit.records]
         due = [record for commit in self.commits if commit.position <= self.copied_up_to for record in commit.records]
-        named = {digest for record in (*due, *self.copied.values()) for digest in files_named(record)}
+        named = {name for record in (*due, *self.copied.values()) for name in files_named(record)}
         if any(map(is_tombstone, self.logged.values())):
             # Whatever else the log still has is on its way out.
             seqs, due, named = [], [*filter(is_tombstone, due)], set()
@@ -74,7 +73,7 @@ class Comparison:
         copy = self._copy
         end = await copy.catch_up()
         suspects: set[str] = set()
-        named: set[str] = set()
+        named: set[tuple[str, str]] = set()
         async for page in scan(copy.log, 0, end, progress):
             rows = await self._rows_for(page)
             for key, position, records, _ in page:
@@ -84,12 +83,12 @@ class Comparison:
                     self.counts[key] += 1
                     if record["seq"] != self.counts[key] or rows.get((key, record["seq"])) != to_row(key, record):
                         suspects.add(key)
-                    named.update(f"{key}/{digest}" for digest in files_named(record))
-        logged_files = {found.name async for found in list_objects(copy.bus) if not found.deleted}
+                    named.update((key, name) for name in files_named(record))
         async with copy.database.transaction() as connection:
             suspects |= {key for key, count in (await tally(connection)).items() if count != self.counts[key]}
-            copied_files = set(await connection.scalars(select(_FILE_NAME)))
-        suspects |= {name.partition("/")[0] for name in named - (logged_files & copied_files)}
+            copied_files = await file_names(connection)
+        logged_files = {file for file in named | copied_files if await self._is_stored(*file)}
+        suspects |= {key for key, _ in named - (logged_files & copied_files)}
         logged_by_owner, copied_by_owner = _by_owner(logged_files), _by_owner(copied_files)
         for key in sorted(suspects):
             # The copy first: the log, read later, cannot then be behind it.
@@ -103,6 +102,14 @@ class Comparison:
             }
             yield Sides(key, commits, logged, copied, end, logged_by_owner[key], copied_by_owner[key])
 
+    async def _is_stored(self, conversation_id: str, name: str) -> bool:
+        """It is read whole, because a file that has lost a chunk is still listed."""
+        try:
+            await self._copy.log.blobs.get(f"{conversation_id}/{name}")
+        except Refused:
+            return False
+        return True
+
     async def _rows_for(self, page: list[Scanned]) -> dict[tuple[str, int], Json]:
         events = tables.events.c
         seqs: dict[str, list[int]] = {}
@@ -110,7 +117,7 @@ class Comparison:
             for record in commit.records:
                 seqs.setdefault(commit.conversation_id, []).append(record["seq"])
         spans = [and_(events.conversation_id == key, events.seq.between(min(s), max(s))) for key, s in seqs.items()]
-        rows = {}
+        rows: dict[tuple[str, int], Json] = {}
         async with self._copy.database.transaction() as connection:
             for start in range(0, len(spans), _CONVERSATIONS_PER_QUERY):
                 query = select(tables.events).where(or_(*spans[start : start + _CONVERSATIONS_PER_QUERY]))
@@ -140,9 +147,8 @@ def _row(sides: Sides, record: Json) -> Json:
     return to_row(sides.conversation_id, record)
 
 
-def _by_owner(names: set[str]) -> defaultdict[str, set[str]]:
+def _by_owner(files: set[tuple[str, str]]) -> defaultdict[str, set[str]]:
     owners = defaultdict(set)
-    for name in names:
-        owner, _, digest = name.rpartition("/")
-        owners[owner].add(digest)
+    for owner, name in files:
+        owners[owner].add(name)
     return owners

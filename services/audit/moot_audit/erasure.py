@@ -4,9 +4,8 @@ The tombstone comes first. It stops every writer, and the copy keeps it as an un
 are gone from every store. So each step may be cut short, and done again.
 """
 
-import json
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 
@@ -18,7 +17,7 @@ from moot_bus import streams
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused
 from moot_contracts.audit import Erasure
-from moot_contracts.base import now
+from moot_contracts.base import Contract, now
 from moot_contracts.events import ConversationErased
 from moot_contracts.requests import FORGET_FACTS, ForgetFacts
 from moot_contracts.subjects import is_name, key_of
@@ -28,6 +27,11 @@ _PERSONAL = (*_BY_USER, "snapshots", "tokens")
 _FORGET = replace(FORGET_FACTS, timeout_s=300)
 
 
+class _Token(Contract):
+    user_id: str
+    expires_at: datetime | None = None
+
+
 async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = silently) -> Erasure | None:
     """Returns None if nothing of the user was left to find."""
     await copy.catch_up()
@@ -35,7 +39,7 @@ async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = sil
     erasure = Erasure(at=now(), by=by, cause="request", conversations=len(conversation_ids))
     for conversation_id in conversation_ids:
         await _bury(copy, conversation_id, ConversationErased(cause="request", by=by))
-    found = await _delete_rows(copy.bus, user_id, erasure)
+    found = await _delete_rows(copy.bus, user_id, erasure, await _customer_tokens(copy.bus))
     await finish_erasures(copy, progress, always=True)
     await copy.bus.request(_FORGET, ForgetFacts(user_id=user_id, erase=True), user_id)
     return erasure if found else None
@@ -56,11 +60,12 @@ async def erase_older_than(copy: Copy, age: timedelta) -> None:
         for user_id, conversation_id, seq in await connection.execute(silent):
             expired.setdefault(user_id, {})[conversation_id] = seq
     forgotten = None
+    tokens = await _customer_tokens(copy.bus, only_expired=True) if expired else {}
     for user_id, seqs in expired.items():
         # Before the tombstones, after which nothing leads to this user any more.
         if await _has_only(copy, user_id, seqs):
             erasure = Erasure(at=now(), by="retention", cause="retention", conversations=len(seqs))
-            await _delete_rows(copy.bus, user_id, erasure)
+            await _delete_rows(copy.bus, user_id, erasure, tokens)
             await copy.bus.request(_FORGET, ForgetFacts(user_id=(forgotten := user_id)), user_id)
         for conversation_id, seq in seqs.items():
             await _bury(copy, conversation_id, ConversationErased(cause="retention"), unless_past=seq)
@@ -141,13 +146,21 @@ async def _shred_conversation(copy: Copy, conversation_id: str) -> None:
             await shred(copy.bus, streams.LOG, commit.position)
 
 
-async def _delete_rows(bus: Bus, user_id: str, erasure: Erasure) -> bool:
+async def _customer_tokens(bus: Bus, *, only_expired: bool = False) -> dict[str, list[str]]:
+    """Their keys, by user. A named token belongs to the firm, whatever became of its conversations."""
+    keys: dict[str, list[str]] = {}
+    for key, value in (await bus.table("tokens").rows("customer.*")).items():
+        token = _Token.model_validate_json(value)
+        if not only_expired or (token.expires_at and token.expires_at < now()):
+            keys.setdefault(token.user_id, []).append(key)
+    return keys
+
+
+async def _delete_rows(bus: Bus, user_id: str, erasure: Erasure, tokens: dict[str, list[str]]) -> bool:
     """Delete what the tables hold of a user. If there was anything to erase, say so in `records`."""
     user = key_of(user_id)
     keys = [(name, key) for name in _BY_USER for key in await bus.table(name).rows(f"{user}.>")]
-    named = json.dumps(user_id, ensure_ascii=False).encode()
-    tokens = await bus.table("tokens").rows()
-    keys += [("tokens", key) for key, value in tokens.items() if b'"userId":' + named in value]
+    keys += [("tokens", key) for key in tokens.get(user_id, ())]
     if found := bool(keys or erasure.conversations):
         await bus.table("records").put(f"erasures.{user}.{erasure.at:%Y%m%dT%H%M%S}", erasure.encode())
     for name, key in keys:

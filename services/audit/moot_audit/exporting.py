@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import io
-from base64 import b64encode
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from datetime import date
@@ -21,6 +20,8 @@ from moot_contracts.text import clean
 from moot_log.store import Store
 
 TABLES = tuple(name for name in streams.TABLES if name != "snapshots")
+_CACHES = {("tokens", "spending")}
+"""Rows that name a position in this log, and would mislead whoever reads another."""
 _COLUMNS = ("id", "conversationId", "seq", "at", "type", "turnId", "runId", "agentName", "toolName", "content")
 
 
@@ -67,10 +68,11 @@ async def _everything(store: Store, selection: Selection, progress: Progress) ->
         return
     for table in TABLES:
         for key, value in (await store.bus.table(table).rows()).items():
-            yield archive.TableRow.of(table, key, value)
+            if (table, key) not in _CACHES:
+                yield archive.TableRow.of(table, key, value)
     async for found in list_objects(store.bus):
         with contextlib.suppress(Refused):  # It was deleted.
-            yield archive.File(name=found.name, base64=b64encode(await store.blobs.get(found.name)))
+            yield archive.File.of(found.name, await store.blobs.get(found.name))
 
 
 async def _events(store: Store, selection: Selection, end: int, progress: Progress) -> AsyncIterator[Json]:

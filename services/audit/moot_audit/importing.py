@@ -38,9 +38,11 @@ async def import_export(log: Log, path: Path, progress: Progress = silently) -> 
     done = Restoration()
     # Files first, which events and rows name. Rows last, since they show the conversations to their users.
     for item in archive.read(path):
-        if isinstance(item, archive.File) and not heads.get(owner := item.name.rpartition("/")[0], _Head()).erased:
-            await log.blobs.put(owner, item.base64)
-            done.files += 1
+        if isinstance(item, archive.File):
+            owner, _, name = item.name.partition("/")
+            if not heads.get(owner, _Head()).erased:
+                await log.blobs.put(owner, item.base64, name)
+                done.files += 1
     await _import_events(log, path, heads, done, lambda count: progress(count, total))
     await _import_rows(log, path, done)
     done.resumed = await resume_refilled(log)
@@ -66,7 +68,7 @@ def _check(path: Path, heads: dict[str, _Head]) -> int:
             if item.table not in TABLES:
                 raise MootError(f"the export has the table {item.table!r}, which this Moot lacks: upgrade it")
         elif isinstance(item, archive.File):
-            if not item.name.endswith(f"/{hashlib.sha256(item.base64).hexdigest()[:32]}"):
+            if item.sha256 != hashlib.sha256(item.base64).hexdigest():
                 raise MootError(f"the file {item.name} in the export is damaged: copy the export again")
         else:
             key, seq = item["conversationId"], item["seq"]

@@ -73,18 +73,19 @@ class Copy:
             saved, end = await self.database.position(_EVENTS), await end_of_log(self.log)
             with contextlib.suppress(Overtaken):
                 async with self.database.advance(_EVENTS, saved, end) as connection:
-                    before = await tally(connection)
+                    before, files = await tally(connection), await file_names(connection)
                     for table in tables.COPIED:
                         await connection.execute(table.delete())
                     async for page in scan(self.log, 0, end.sequence, progress):
                         await self.add(connection, page)
                     after = await tally(connection)
                     erased = set(await connection.scalars(select(tables.erasures.c.conversation_id)))
-                    lost = [key for key, held in before.items() if after.get(key, 0) < held and key not in erased]
-                    if lost and not force:
+                    lost = {key for key, held in before.items() if after.get(key, 0) < held}
+                    lost |= {key for key, _ in files - await file_names(connection)}
+                    if (lost := lost - erased) and not force:
                         raise MootError(
-                            f"the copy holds events that the log has lost (of {lost[0]}, for one), so it was left as "
-                            "it is: run `moot audit restore` first, or drop them with --force"
+                            f"the copy holds what the log has lost (of {min(lost)}, for one), so it was left as it "
+                            "is: run `moot audit restore` first, or drop that with --force"
                         )
                 return sum(after.values())
 
@@ -99,9 +100,9 @@ class Copy:
         for table, rows in (tables.events, [to_row(*each) for each in found]), (tables.conversations, owners):
             if rows:
                 await connection.execute(self.database.insert(table).on_conflict_do_nothing(), rows)
-        for key, digest in {(key, digest) for key, record in found for digest in files_named(record)}:
+        for key, name in {(key, name) for key, record in found for name in files_named(record)}:
             with contextlib.suppress(Refused):
-                row = {"conversation_id": key, "hash": digest, "content": await self.log.blobs.get(f"{key}/{digest}")}
+                row = {"conversation_id": key, "name": name, "content": await self.log.blobs.get(f"{key}/{name}")}
                 await connection.execute(self.database.insert(tables.files).on_conflict_do_nothing(), row)
 
     async def _honour_erasures(
@@ -123,6 +124,12 @@ class Copy:
 
 def is_tombstone(record: Json) -> bool:
     return record["type"] == "conversation_erased" and isinstance(parse_event(record), ConversationErased)
+
+
+async def file_names(connection: AsyncConnection) -> set[tuple[str, str]]:
+    """Each with its conversation."""
+    files = tables.files.c
+    return {(row[0], row[1]) for row in await connection.execute(select(files.conversation_id, files.name))}
 
 
 async def tally(connection: AsyncConnection) -> dict[str, int]:

@@ -37,11 +37,12 @@ async def restore(copy: Copy, progress: Progress = silently) -> Restoration:
 async def _restore_files(copy: Copy, sides: Sides) -> int:
     files = tables.files.c
     missing = sides.copied_files - sides.logged_files
-    for digest in missing:
-        query = select(files.content).where(files.conversation_id == sides.conversation_id, files.hash == digest)
+    for name in missing:
+        query = select(files.content).where(files.conversation_id == sides.conversation_id, files.name == name)
         async with copy.database.transaction() as connection:
             content = (await connection.execute(query)).scalar_one()
-        await copy.log.blobs.put(sides.conversation_id, content)
+        await copy.log.blobs.delete(f"{sides.conversation_id}/{name}")  # Part of it may be left.
+        await copy.log.blobs.put(sides.conversation_id, content, name)
     return len(missing)
 
 

@@ -10,8 +10,7 @@ from moot_audit.caches import forget_positions
 from moot_audit.projection import is_tombstone
 from moot_audit.scan import scan_all
 from moot_contracts.base import Json
-from moot_contracts.events import ConversationCreated, Event, UserMessage, parse_event
-from moot_contracts.events.record import ConversationRestored
+from moot_contracts.events import ConversationCreated, ConversationRestored, Event, UserMessage, parse_event
 from moot_contracts.http import ConversationSummary
 from moot_log.decisions.ordering import order_run
 from moot_log.draft import Draft

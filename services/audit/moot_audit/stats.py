@@ -115,7 +115,9 @@ async def compute_stats(database: Database, query: StatsQuery) -> Stats:
                 if isinstance(event, e.RunOrdered | e.RunClaimed) or not first <= day <= last:
                     continue
                 total.add(event, run, per_agent=False)
-                keys = {"day": day, "team": team, "agent": run.agent, "release": run.release}
+                # One run may speak as several agents, and a summary has a name of its own.
+                agent = event.agent_name if isinstance(event, e.ModelComplete) else run.agent
+                keys = {"day": day, "team": team, "agent": agent, "release": run.release}
                 for dimension, tallies in groups.items():
                     tallies[keys[dimension]].add(event, run, per_agent=dimension == "agent")
     by = {name: {key: tallies[key].figures() for key in sorted(tallies)} for name, tallies in groups.items()}

@@ -30,7 +30,7 @@ files = Table(
     "audit_files",
     metadata,
     Column("conversation_id", Text, primary_key=True),
-    Column("hash", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
     Column("content", LargeBinary, nullable=False),
 )
 

@@ -24,7 +24,7 @@ def upgrade() -> None:
     op.create_table(
         "audit_files",
         sa.Column("conversation_id", sa.Text, primary_key=True),
-        sa.Column("hash", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
         sa.Column("content", sa.LargeBinary, nullable=False),
     )
     op.create_table(
