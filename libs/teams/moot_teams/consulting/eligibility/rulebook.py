@@ -32,13 +32,13 @@ class Rulebook:
 def load_rulebook(folder: Path = DATA) -> Rulebook:
     """Read a folder of data files, once in a process."""
     return Rulebook(
-        _read(folder / "rules.yaml", Rules),
-        _read(folder / "universities.yaml", Universities),
-        _read(folder / "wording.yaml", Wording),
+        read_data(folder / "rules.yaml", Rules),
+        read_data(folder / "universities.yaml", Universities),
+        read_data(folder / "wording.yaml", Wording),
     )
 
 
-def _read(path: Path, shape: type[_Shape]) -> _Shape:
+def read_data(path: Path, shape: type[_Shape]) -> _Shape:
     try:
         with path.open(encoding="utf-8-sig") as file:
             return shape.model_validate(yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))

@@ -1,0 +1,71 @@
+"""The shape of `script.yaml`: what a reference answer says, and the words that it listens for."""
+
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from ..eligibility.assessment import Scheme
+from ..eligibility.rulebook import read_data
+from ..eligibility.text import Data, Language, Text, simplified
+from ..eligibility.wording import Plain, Valued
+
+Intent = Literal["greeting", "thanks", "who", "person", "contact", "eligibility"]
+Detail = Literal["wechat", "phone", "email", "hours"]
+Cue = Annotated[re.Pattern[str], BeforeValidator(lambda patterns: "|".join(patterns))]
+
+# Enough to tell what a message wants, and it bounds the work on a pasted book.
+_LISTENED_TO = 1000
+
+
+class Script(Data):
+    intents: dict[Intent, Cue]
+    schemes: dict[Scheme, Cue]
+
+    welcome: Plain
+    welcome_back: Plain
+    thanks: Plain
+    who: Plain
+    person_asked: Plain
+    contact: Plain
+    no_contact: Plain
+    details: dict[Detail, Plain]
+
+    source: Text
+    statuses: dict[str, Plain]
+    other_language: Plain
+    related: Plain
+    not_found: Plain
+    search_failed: Plain
+
+    use_the_form: Plain
+    from_saved_facts: Plain
+    your_position: Plain
+    facts_left_out: Valued
+    assessment_failed: Plain
+    not_saved: Plain
+
+    def wants(self, intent: Intent, message: str) -> bool:
+        return bool(self.intents[intent].search(_plain(message)))
+
+    def schemes_in(self, message: str) -> list[Scheme]:
+        plain = _plain(message)
+        return [scheme for scheme, cue in self.schemes.items() if cue.search(plain)]
+
+    @staticmethod
+    def language(code: str) -> Language:
+        return "zh-Hans" if code == "zh-Hans" else "zh-Hant" if code == "zh-Hant" else "en"
+
+
+@cache
+def load_script() -> Script:
+    return read_data(Path(__file__).with_name("script.yaml"), Script)
+
+
+def _plain(message: str) -> str:
+    """Lower case and Simplified, with one space for any run of punctuation."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", message[:_LISTENED_TO]).casefold())
+    return simplified(" ".join(words))

@@ -1,0 +1,115 @@
+# What the team says when there is no model. zh-Hant is converted from zh-Hans unless it is given.
+
+# Regular expressions, matched against the message in lower case and Simplified characters, with punctuation as spaces.
+intents:
+  greeting:
+    - ^((你|您|大家|早上|上午|下午|晚上)好[啊呀]?|在[吗么]|喺唔喺度|有人[吗么]|早晨|哈[喽啰罗]|嗨|喂|我?想?咨询一?下|我又?回来了|hi|hello|hey|there|again|good (morning|afternoon|evening)|i ?a?m back|help| )*$
+  thanks:
+    - ^((非常|太)?(谢谢|多谢|感谢|唔该)[你您晒啦了]?|好的?|明白了?|知道了|收到|再见|拜拜|thanks?( you)?|many|a lot|(very|so) much|ok(ay)?|great|got it|(good)?bye| )+$
+  who:
+    - 你是(谁|真人|人|机器人|ai)|你系(边个|真人|咪真人|咪ai)|你(能|可以)(做|帮我做?)些?(什么|乜)
+    - \b(who are you|what (else )?can you do|are you (a |an )?(real|human|person|bot|robot|ai)\b)
+  person:
+    - 转人工|^人工$|人工(客服|服务|顾问)|(找|要|想|揾|搵|联系|跟|同|和).{0,3}真人
+    - \b(speak|talk|chat) (to|with) (a |an |some )?(real )?(human|person|someone|somebody|consultant|adviser|advisor|staff)\b
+    - ^(a )?(human|real person)( please)?$
+  contact:
+    - (你们|你哋|贵司|贵公司|你)(公司)?[的嘅]?(微信|电话|邮箱|电邮|联系方式|联络方法|(工作|营业|上班|办公)时间|几点)|(怎么|如何|点样?)(联系|联络)你|加个?微信
+    - \byour (firm s |office |opening |working )?(wechat|phone|number|email|contact|hours)\b|\b(contact|reach|call) (you|your firm)\b
+  eligibility:
+    - 我.{0,40}(符不?符?合|合唔合|够不?够?(资格|格|条件|分)|有没?有?资格|有冇资格|[能可](不[能可]|唔可)?以?(申请|办|走|报)|适合)
+    - 适合我|我的(情况|条件|资格|结果)|我嘅(情况|条件|资格)|评估(一下|下|结果|我)|帮我(评估|看看|睇)|还差(什么|多少)|争(乜|几多)|下一步
+    - \b(am i|are we|would i be|i am|i m) (\w+ )?(eligible|qualified)\b|\b(do|would|will|whether|if) (i|we) (\w+ )?(qualify|meet)\b
+    - \b(can|could|should) (i|we) (\w+ )?apply\b|\b(suits?|fits?|for|to|assess) me\b|\bmy (assessment|eligibility|options|results?|chances)\b
+    - \bwhat (am i missing|should i do next)\b
+
+schemes:
+  TTPS_A: ['(高[才材]|高端人才|ttps|top talent)(?!.*([bc] ?类|(category|cat) [bc]\b))|(?<![a-z])a ?类|(category|cat) a\b']
+  TTPS_B: ['(高[才材]|高端人才|ttps|top talent)(?!.*([ac] ?类|(category|cat) [ac]\b))|(?<![a-z])b ?类|(category|cat) b\b']
+  TTPS_C: ['(高[才材]|高端人才|ttps|top talent)(?!.*([ab] ?类|(category|cat) [ab]\b))|(?<![a-z])c ?类|(category|cat) c\b']
+  QMAS_GENERAL: ['优[才材]|优秀人才|qmas|quality migrant']
+  GEP: ['(?<!技术)专才|一般就业|工作签|(?<![a-z])gep(?![a-z])|general employment|(work|employment) visa']
+  ASMTP: ['(?<!技术)专才|内地人才|工作签|asmtp|(work|employment) visa']
+  IANG: ['(?<![a-z])iang|非本地毕业生|留学移民']
+  TECHTAS: ['科技人才|techtas|technology talent']
+  CIES: ['投资移民|资本投资|(?<![a-z])cies|capital investment|invest(ment|or) (visa|immigration)']
+
+welcome:
+  en: |-
+    Hello. I can look up the rules of Hong Kong's admission schemes for you, each with its source and date. You could ask:
+
+    - What are the ways to move to Hong Kong?
+    - What are the requirements for TTPS Category B?
+    - How much are the government fees?
+  zh-Hans: |-
+    你好！我可以为你查找香港各项入境计划的规则，并注明来源和日期。你可以这样问：
+
+    - 移居香港有哪些途径？
+    - 高才通B类有什么条件？
+    - 政府收费是多少？
+welcome_back:
+  en: Hello again. I still have the facts that you gave. Ask "Which schemes can I apply for?" to see where you stand, or ask about any rule.
+  zh-Hans: 欢迎回来！你之前提供的资料还在。可以问“我可以申请哪些计划？”查看评估结果，也可以直接问任何一项规则。
+thanks:
+  en: You are welcome to ask again at any time.
+  zh-Hans: 好的，有其他问题随时再问。
+who:
+  en: I am an automated assistant, not a person. I quote our articles on Hong Kong's admission schemes, and check your facts against the published criteria. Write "talk to a person" if you would like one.
+  zh-Hans: 我是自动答复助手，不是真人。我可以引用香港各项入境计划的资料，也可以按已公布的条件核对你的情况。如需真人接待，请输入“转人工”。
+person_asked:
+  en: I have asked for a colleague, who will write in this conversation.
+  zh-Hans: 我已通知同事，他们会在这个对话里回复你。
+contact:
+  en: "You can reach us here:"
+  zh-Hans: 我们的联系方式如下：
+no_contact:
+  en: I have no contact details to give. Write "talk to a person", and I will ask a colleague to answer you here.
+  zh-Hans: 我这里没有可以提供的联系方式。你可以输入“转人工”，我会请同事在这里回复你。
+details:
+  wechat: {en: WeChat, zh-Hans: 微信}
+  phone: {en: Phone, zh-Hans: 电话}
+  email: {en: Email, zh-Hans: 邮箱, zh-Hant: 電郵}
+  hours: {en: Hours, zh-Hans: 工作时间}
+
+source:
+  en: Source
+  zh-Hans: 来源
+# Said after the source of a passage with this status.
+statuses:
+  secondary:
+    en: not confirmed on a government page
+    zh-Hans: 未经政府网页证实
+  illustration:
+    en: an invented example, not a real client
+    zh-Hans: 虚构示例，并非真实客户
+other_language:
+  en: "I found this only in Chinese:"
+  zh-Hans: 只找到英文资料：
+related:
+  en: "If that is not what you meant, you could ask:"
+  zh-Hans: 如果这不是你想问的，还可以问：
+not_found:
+  en: I found nothing relevant to that in our sources, so I will not guess. They cover Hong Kong's admission schemes, dependants, renewal, permanent residence and government fees. Try naming the scheme and the point, such as "TTPS renewal".
+  zh-Hans: 资料库中没有找到与这个问题相关的内容，我不作猜测。资料涵盖香港各项入境计划、受养人、续签、永久居留和政府收费。你可以写明计划名称和想了解的事项再问，例如“高才通续签”。
+search_failed:
+  en: I cannot search our sources just now. Please ask again in a moment.
+  zh-Hans: 暂时无法查询资料库，请稍后再问。
+
+use_the_form:
+  en: To see which schemes' criteria you meet, fill in the eligibility form. Leave blank whatever you do not know.
+  zh-Hans: 想知道自己符合哪些计划的条件，请填写资格评估表，不清楚的项目可以留空。
+from_saved_facts:
+  en: This uses the facts that you saved earlier, not any in your latest message. To add or change one, use the eligibility form.
+  zh-Hans: 以上评估依据你之前保存的资料，不包括刚才消息里的内容。如需补充或修改，请填写资格评估表。
+your_position:
+  en: Where you stand
+  zh-Hans: 你的情况
+facts_left_out:
+  en: "I could not use what is saved for these, so please answer them again: {value}"
+  zh-Hans: 以下问题已保存的答案无法使用，请重新填写：{value}
+assessment_failed:
+  en: I cannot check your saved facts just now. Please ask again in a moment.
+  zh-Hans: 暂时无法核对你保存的资料，请稍后再问。
+not_saved:
+  en: These facts could not be saved, so you may be asked for them again.
+  zh-Hans: 这些资料未能保存，之后可能需要再次提供。
