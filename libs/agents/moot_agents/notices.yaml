@@ -3,12 +3,13 @@ last_round: This is your last step. Call no more tools. Answer now with what you
 go_on: Go on.
 empty_reply: Your last reply was empty. Write your answer now.
 cut_off: Your reply was cut off before this call was complete, so it was not run. Try again, more briefly.
+out_of_rounds: It was not run, because you had no steps left.
+too_deep: This task has been handed on too often. Do it yourself.
 unknown_tool: "There is no tool named {name}. The tools are: {names}."
 invalid_input: "The input is invalid: {problem}. Correct it and call again."
 unknown_outcome: Whether it took effect is unknown. Do not assume either; repeating it needs a person's approval.
 pending_outcome: It has not run. Its outcome will arrive later, so do not call it again.
 not_approved: "It was not run: the approval was {verdict}."
-decided: "The earlier call of {name} with the input {input} was waiting for approval. Its outcome: {outcome}"
 awaiting: "Waiting for approval, so not yet run: {calls}"
 unfinished_agent: "[Unfinished: the agent stopped early ({reason}). What it had follows.]"
 failed_agent: "[The agent gave no answer ({reason}). Go on without it.]"

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from faststream.nats import JStream, NatsMessage, PullSub
 from nats.aio.msg import Msg
 from nats.js import api
 
-from moot_bus import streams
+from moot_bus import logs, streams, tracing
 from moot_bus.bus import Bus, undecoded
 from moot_bus.errors import Unavailable
 from moot_bus.reading import Stored
@@ -105,6 +105,16 @@ class Orders:
         await subscriber.start()
         self._subscribers.append(subscriber)
 
+    @contextlib.contextmanager
+    def slot_lent(self) -> Iterator[None]:
+        """For work that only waits for other orders: meanwhile, one more may be taken."""
+        self._slots += 1
+        self._slot_freed.set()
+        try:
+            yield
+        finally:
+            self._slots -= 1
+
     async def stop(self) -> None:
         """Take no more orders, let those in hand finish for a while, and hand the rest back."""
         with contextlib.suppress(TimeoutError, nats.errors.Error):
@@ -127,6 +137,8 @@ class Orders:
 
     async def _work(self, position: int, message: Msg) -> None:
         commit = Stored(position, message.subject, message.data, message.headers or {})
+        logs.conversation.set(subjects.conversation_of(message.subject))
+        tracing.enter_order(message.data)
         disposition: Disposition = Later(0)
         try:
             disposition = await self._handler(Delivery(commit, message.metadata.num_delivered))

@@ -178,6 +178,10 @@ def _settle_call(state: State, turn: Turn, run: RunState, outcome: Outcome) -> N
     run.calls[call.id], run.idle_claims = replace(call, outcome=outcome), 0
     if call.asked:
         state.history_of(run).append(history.result_entry(outcome, _turn_seq(turn)))
+    elif approval := state.approvals.get(call.id):
+        # A call that outlived its turn is carried out under the id of its decision.
+        state.approvals[call.id] = replace(approval, detached=False)
+        state.history.append(history.late_result_entry(approval.request, outcome, _turn_seq(turn)))
     code = outcome.code if isinstance(outcome, e.ToolError) else None
     if code == "unknown":
         state.unknown_calls |= {fingerprint(call.name, call.input)}

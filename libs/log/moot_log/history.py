@@ -4,7 +4,15 @@ import json
 from dataclasses import replace
 
 from moot_contracts.base import Json
-from moot_contracts.events import ActionComplete, AgentComplete, Compacted, HumanMessage, ToolComplete, UserMessage
+from moot_contracts.events import (
+    ActionComplete,
+    AgentComplete,
+    ApprovalRequested,
+    Compacted,
+    HumanMessage,
+    ToolComplete,
+    UserMessage,
+)
 from moot_log.state import Entry, Outcome
 
 NOTICE = "notice"
@@ -42,6 +50,12 @@ def result_entry(outcome: Outcome, turn_seq: int) -> Entry:
     else:
         block |= {"text": outcome.message, "error": outcome.code}
     return Entry("user", [block], turn_seq)
+
+
+def late_result_entry(request: ApprovalRequested, outcome: Outcome, turn_seq: int) -> Entry:
+    result = result_entry(outcome, turn_seq).blocks[0]
+    told = {"tool": request.tool_name, "input": request.input, result.get("error", "result"): result["text"]}
+    return context_entry("approval_outcome", json.dumps(told, ensure_ascii=False), turn_seq)
 
 
 def latest_context(history: list[Entry]) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Runs the agents that a turn delegates to."""

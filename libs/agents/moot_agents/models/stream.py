@@ -55,7 +55,7 @@ class Reply:
 
     def content(self) -> list[Json]:
         """Its blocks, as they may be sent back: none blank, and none of a kind that is unknown."""
-        blocks = []
+        blocks: list[Json] = []
         for start, pieces in self._blocks.values():
             whole = "".join(pieces)
             match start["type"]:

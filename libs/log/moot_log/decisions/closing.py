@@ -88,7 +88,7 @@ def _close_steps(draft: Draft, run_id: str, ending: Ending) -> list[str]:
         approval = draft.state.approvals.get(call.decision_id or "")
         if call.child_id:
             close_run(draft, call.child_id, Ending(reason, keep_approvals=ending.keep_approvals))
-        elif approval and approval.decision is None and ending.keep_approvals:
+        elif approval and call.start is None and ending.keep_approvals:
             draft.add(tool_error(call, "pending", "It is waiting for approval."), run_id=run_id)
             waiting.append(call.name)
         else:

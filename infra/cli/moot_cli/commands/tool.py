@@ -1,0 +1,94 @@
+"""Run one of a team's tools, with no model."""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, run, team_folders, teams_option
+
+if TYPE_CHECKING:
+    from moot_agents.teams.team import Team
+    from moot_bus.bus import Bus
+    from moot_contracts.base import Json
+
+
+@click.command()
+@click.argument("team")
+@click.argument("tool")
+@click.option("--input", "file", type=click.File("rb"), metavar="FILE", help="A JSON object; - is standard input.")
+@click.option("--user", default="operator", metavar="USER_ID", help="Whose memory the tool sees.")
+@click.option("--language", type=click.Choice(["en", "zh-Hans", "zh-Hant"]), default="en", help="Of the result.")
+@click.option("--json", is_flag=True, expose_value=False, hidden=True)
+@teams_option
+@data_option
+def command(
+    team: str, tool: str, file: BinaryIO | None, user: str, language: str, teams: tuple[Path, ...], data: DataFolder
+) -> None:
+    """Run one tool, with no model, and print its result as JSON.
+
+    TEAM is a team's name or folder. A stack is started only if the tool needs a service.
+    """
+    from moot_agents.teams.loading import suggest
+
+    given = _read_input(file) if file else {}
+    loaded = _load(team, teams)
+    if tool not in loaded.tools:
+        raise MootError(suggest("tool", tool, loaded.tools))
+    console.say_json(run(_run(loaded, tool, given, user, language, data)))
+
+
+def _load(name: str, teams: tuple[Path, ...]) -> "Team":
+    from moot_agents.teams.folders import find_teams
+    from moot_agents.teams.loading import load_team, suggest
+
+    if name in (known := find_teams(team_folders(teams))):
+        return load_team(known[name])
+    if Path(name).is_dir():
+        return load_team(Path(name))
+    raise MootError(f"{suggest('team', name, known)} (for one of your own, pass --teams DIR)")
+
+
+def _read_input(file: BinaryIO) -> "Json":
+    import json
+
+    from moot_contracts.text import clean
+    from moot_search.decoding import decode
+    from moot_search.errors import Unreadable
+
+    name = getattr(file, "name", "the input")
+    try:
+        value = json.loads(decode(file.read()))
+    except (ValueError, RecursionError, Unreadable) as error:
+        raise MootError(f"{name} is not JSON: {error}") from error
+    if not isinstance(value, dict):
+        raise MootError(f'{name} must hold a JSON object, such as {{"query": "..."}}')
+    return clean(value)
+
+
+async def _run(team: "Team", tool: str, given: "Json", user: str, language: str, data: DataFolder) -> Any:
+    import asyncio
+
+    from moot_agents.tools.context import Runtime
+    from moot_agents.tools.definition import ToolFailed
+    from moot_agents.tools.direct import run_directly
+
+    async with contextlib.AsyncExitStack() as stack:
+        connecting = asyncio.Lock()
+        buses: list[Bus] = []
+
+        async def bus() -> "Bus":
+            async with connecting:
+                if not buses:
+                    buses.append(await stack.enter_async_context(connect(data, start=True, teams=[team.folder])))
+            return buses[0]
+
+        async def write(_: object) -> None:
+            raise ToolFailed("It works only in a conversation.")
+
+        runtime = Runtime(bus, write, console.note)
+        return await run_directly(team, team.tools[tool], given, runtime, user, "", language)

@@ -1,0 +1,34 @@
+"""The prefixes that a worker sends. Each is stored once by its hash, so that any request can be rebuilt."""
+
+import contextlib
+import json
+
+from moot_agents.models.prefix import Prefix
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.team import Team
+from moot_bus.bus import Bus
+from moot_bus.errors import Refused
+from moot_contracts.base import Json
+
+_KEPT = 1000
+
+
+class Prefixes:
+    def __init__(self, bus: Bus) -> None:
+        self._table = bus.table("teams")
+        self._known: dict[tuple[str, ...], Prefix] = {}
+
+    async def of(self, team: Team, agent: Agent, model_id: str, output_schema: Json | None = None) -> Prefix:
+        key = team.hash, agent.name, agent.prompt, model_id, json.dumps(output_schema)
+        if (prefix := self._known.get(key)) is None:
+            prefix = Prefix.of(model_id, agent, team.toolbox(agent), output_schema)
+            with contextlib.suppress(Refused):
+                await self._table.update(f"prefix.{prefix.hash}", lambda _: prefix.text.encode())
+            if len(self._known) >= _KEPT:
+                self._known.clear()
+            self._known[key] = prefix
+        return prefix
+
+    async def load(self, prefix_hash: str) -> Prefix | None:
+        stored = await self._table.get(f"prefix.{prefix_hash}")
+        return Prefix(json.loads(stored)) if stored else None

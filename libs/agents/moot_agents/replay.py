@@ -1,0 +1,37 @@
+"""What a model was sent. Requests are not stored: each is a fold of the events before it."""
+
+import contextlib
+
+from moot_agents.compaction import summary_input
+from moot_agents.models.messages import build_request
+from moot_agents.models.prefixes import Prefixes
+from moot_bus.errors import Refused
+from moot_contracts.base import Json
+from moot_contracts.events import ModelStart, parse_event
+from moot_log.fold import apply
+from moot_log.state import State
+from moot_log.store import Store
+
+
+async def request_of(store: Store, conversation_id: str, seq: int) -> Json:
+    """The request of the `model_start` at `seq`. Raises Refused."""
+    state, event = State(), None
+    async with contextlib.aclosing(store.read(conversation_id)) as records:
+        async for record in records:
+            if record["seq"] > seq:
+                break
+            apply(state, event := parse_event(record))
+    if not isinstance(event, ModelStart) or event.seq != seq or (run := state.run(event.run_id)) is None:
+        raise Refused("not_found", f"event {seq} is not the start of a model call")
+    if (prefix := await Prefixes(store.bus).load(event.prefix)) is None:
+        raise Refused("not_found", "the prompt of that call is no longer stored")
+
+    async def attachment(attachment_id: str) -> bytes:
+        with contextlib.suppress(Refused):
+            return await store.blobs.get(f"{conversation_id}/{attachment_id}")
+        return b""
+
+    history = state.history_of(run)
+    if event.round is None:
+        history = summary_input(history, int(event.step.partition(":")[2]))
+    return await build_request(prefix, history, event.max_tokens, attachment)

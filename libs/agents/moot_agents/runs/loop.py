@@ -1,0 +1,72 @@
+"""The agent loop: the one way that any agent, leading or delegated to, works on its task."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from moot_agents.phrases import notice
+from moot_agents.runs.model_step import NoModel, OverBudget, Question, ask_model
+from moot_agents.runs.notices import notify
+from moot_agents.runs.reference import answer_without_model
+from moot_agents.runs.run import Run
+from moot_agents.runs.state_tag import Hidden
+from moot_agents.runs.tool_queue import refuse_calls, run_calls
+from moot_contracts.events import AgentProgress
+from moot_log.decisions.closing import Ending
+from moot_log.draft import Draft
+from moot_log.history import text_of
+from moot_log.state import Call
+
+_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+
+
+async def converse(run: Run, max_rounds: int, markers: Sequence[str] = ()) -> Ending:
+    """Call the model, run the tools that it asks for, and again, until it answers or meets a limit.
+
+    Recorded steps return at once, so this is also how a run is resumed. `markers` are kept from the user.
+    """
+    if (start := run.state.start) and start.source == "reference":
+        return await answer_without_model(run, NoModel("no_model"))
+    max_rounds = min(max_rounds, run.agent.max_turns or max_rounds)
+    hidden = Hidden(run.team.spec.state.tag if run.team.spec.state else None, tuple(markers))
+    said, nudged, prod = "", False, None
+    for number in range(1, max_rounds + 1):
+        question = Question(f"round:{number}", run.agent, number, is_last=number == max_rounds, hidden=hidden)
+        if question.step not in run.state.replies:
+            run.later(partial(_begin_round, run, number, max_rounds, prod))
+        try:
+            reply = await ask_model(run, question)
+        except OverBudget:
+            return Ending("budget", output=said)
+        except NoModel as cause:
+            return await answer_without_model(run, cause)
+
+        text = hidden.visible(text_of(reply.content)).strip()
+        said, prod = f"{said}\n\n{text}".strip() if prod == "go_on" else text or said, None
+        calls = [Call(each["id"], each["name"], each["input"]) for each in reply.content if each["type"] == "tool_use"]
+        if reply.stop_reason == "refusal":
+            return run.failure("refusal")
+        if calls and question.is_last:
+            refuse_calls(run, calls, notice("out_of_rounds"))
+        elif calls and reply.stop_reason == "tool_use":
+            await run_calls(run, calls)
+        elif calls:
+            # Input that was cut off can still parse, as something that the model did not mean.
+            refuse_calls(run, calls, notice("cut_off"))
+        elif reply.stop_reason in _CUT_OFF:
+            return Ending("budget", output=said, detail=reply.stop_reason)
+        elif reply.stop_reason == "pause_turn":
+            prod = "go_on"
+        elif text and reply.stop_reason != "schema_enforcement_failed":
+            return Ending(output=said)
+        elif nudged or question.is_last:
+            return Ending(output=said) if said else run.failure("empty_reply", reply.stop_reason)
+        else:
+            nudged, prod = True, "empty_reply"
+    return Ending("max_turns", output=said)
+
+
+def _begin_round(run: Run, number: int, max_rounds: int, prod: str | None, draft: Draft) -> None:
+    if draft.run(run.id).start:
+        draft.add(AgentProgress(agent_name=run.agent.name, turn=number, max_turns=max_rounds), run_id=run.id)
+    if prod:
+        notify(draft, run.id, notice(prod))

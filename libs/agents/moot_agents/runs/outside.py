@@ -1,0 +1,38 @@
+"""Everything that a run takes from outside its log. A backtest puts recorded answers in its place."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from moot_agents.models.client import ModelClient
+from moot_agents.models.stream import Reply
+from moot_agents.tools.definition import Tool
+from moot_contracts.base import Json, now
+from moot_contracts.requests import ContextBlocks
+
+if TYPE_CHECKING:
+    from moot_agents.runs.run import Run
+
+
+class Outside:
+    def __init__(self, models: ModelClient | None) -> None:
+        self.models = models
+
+    @property
+    def has_model(self) -> bool:
+        return self.models is not None
+
+    def now(self, run: "Run") -> datetime:
+        """The time that agents and tools are told."""
+        return now()
+
+    async def model(self, run: "Run", request: Json, reply: Reply) -> None:
+        """Fill `reply`, or raise ModelFailed."""
+        assert self.models
+        await self.models.stream(request, reply)
+
+    async def context(self, run: "Run", fetch: Callable[[], Awaitable[ContextBlocks]]) -> ContextBlocks:
+        return await fetch()
+
+    async def tool(self, run: "Run", tool: Tool, given: Json, execute: Callable[[], Awaitable[Any]]) -> Any:
+        return await execute()

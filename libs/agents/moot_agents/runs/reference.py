@@ -1,0 +1,97 @@
+"""Answering with no model, through the function that the team declares. It runs as the same steps."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from moot_agents.phrases import phrase
+from moot_agents.runs.delegation import delegate
+from moot_agents.runs.model_step import NoModel
+from moot_agents.runs.run import Run
+from moot_agents.runs.speaker import say
+from moot_agents.runs.tool_step import call_tool
+from moot_agents.teams.firm import Firm
+from moot_agents.tools.definition import ToolFailed
+from moot_agents.tools.execution import as_text
+from moot_contracts.base import Json
+from moot_contracts.events import StateUpdate, ToolError
+from moot_log.decisions.closing import Ending
+from moot_log.fold import fingerprint
+from moot_log.history import latest_context
+from moot_log.state import Call
+
+_LABELS = {"no_model": "reference_no_key", "model_unavailable": "reference_model_down"}
+
+
+async def answer_without_model(run: Run, cause: NoModel) -> Ending:
+    """Or with an error: one that the operator must put right is never covered up."""
+    if cause.code not in _LABELS or (answer := run.team.references.get(run.agent.name)) is None:
+        return run.failure(cause.code, cause.detail)
+    await run.flush()
+    try:
+        text = await answer(RunDesk(run))
+    except ToolFailed as error:
+        return run.failure("internal_error" if cause.code == "no_model" else cause.code, str(error))
+    if run.speaks:
+        label = phrase(_LABELS["model_unavailable" if run.workplace.outside.has_model else "no_model"], run.language)
+        run.later(lambda draft: say(draft, run, f"{text.strip()}\n\n{label}".strip(), "reference"))
+    return Ending(source="reference", output=text)
+
+
+class RunDesk:
+    """The `Desk` of a run."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._asked: Counter[str] = Counter()
+
+    @property
+    def task(self) -> str:
+        return self._run.task
+
+    @property
+    def language(self) -> str:
+        return self._run.language
+
+    @property
+    def firm(self) -> Firm:
+        return self._run.team.firm
+
+    @property
+    def context(self) -> dict[str, str]:
+        return latest_context(self._run.conversation.state.history_of(self._run.state))
+
+    async def call(self, tool: str, /, **arguments: Any) -> Any:
+        run, given = self._run, json.loads(as_text(arguments))
+        if tool not in run.team.tools:
+            raise ToolFailed(f"there is no tool named {tool}")
+        outcome = await call_tool(run, run.team.tools[tool], Call(self._key(tool, given), tool, given))
+        if isinstance(outcome, ToolError):
+            raise ToolFailed(outcome.message)
+        text = (
+            (await run.workplace.log.blobs.get(outcome.output_blob)).decode() if outcome.output_blob else outcome.output
+        )
+        try:
+            return json.loads(text)
+        except ValueError:
+            return text
+
+    async def ask(self, agent: str, task: str) -> str:
+        if agent not in self._run.team.agents:
+            raise ToolFailed(f"there is no agent named {agent}")
+        key = self._key(agent, {"task": task})
+        outcome = await delegate(self._run, key, self._run.team.agents[agent], task, source="reference")
+        if outcome.status != "completed":
+            raise ToolFailed(f"{agent} gave no answer: {outcome.detail or outcome.status}")
+        return outcome.output
+
+    def report(self, state: Json) -> None:
+        run = self._run
+        public = run.team.spec.state.public if run.team.spec.state else None
+        run.later(lambda draft: draft.add(StateUpdate(state=state, public_fields=public), run_id=run.id))
+
+    def _key(self, name: str, given: Json) -> str:
+        """The same when the function is run again, whatever order its calls come in."""
+        mark = fingerprint(f"{self._run.id} {name}", given)
+        self._asked[mark] += 1
+        return f"ref_{mark}_{self._asked[mark]}"

@@ -1,0 +1,150 @@
+"""A run in the hands of a worker: what every step is given."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+from moot_agents.models.prefixes import Prefixes
+from moot_agents.phrases import phrase
+from moot_agents.runs.outside import Outside
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.team import Team
+from moot_bus.errors import Refused
+from moot_contracts.events import Event, StepComplete
+from moot_log.conversation import Conversation
+from moot_log.decisions.closing import Ending
+from moot_log.draft import Draft
+from moot_log.log import Log
+from moot_log.state import RunState, State
+from moot_search.language import detect_language
+
+T = TypeVar("T")
+Rule = Callable[[Draft], object]
+
+_FULL_RETRY_S = 0.5
+
+
+class RunLost(Exception):
+    """The run has ended, or another worker holds it."""
+
+
+class Suspended(Exception):
+    """The run cannot go on until a person has made one of these decisions."""
+
+    def __init__(self, decision_ids: list[str]) -> None:
+        self.decision_ids = decision_ids
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """What all the runs of a worker share."""
+
+    log: Log
+    outside: Outside
+    prefixes: Prefixes
+    slot_lent: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext
+    """Within it, the run does not count against the worker's slots."""
+
+
+@dataclass
+class Run:
+    workplace: Workplace
+    conversation: Conversation
+    id: str
+    holder: str
+    team: Team
+    agent: Agent
+    unfinished_text: Callable[[], str] = str
+    """What the model has written of the reply that it is giving."""
+    _deferred: list[Rule] = field(default_factory=list)
+    _flushing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def state(self) -> RunState:
+        """As stored, so without what `later` was given."""
+        if (run := self.conversation.state.run(self.id)) is None or run.holder != self.holder:
+            raise RunLost
+        return run
+
+    @property
+    def speaks(self) -> bool:
+        return self.state.start is None or self.state.start.speaks
+
+    @property
+    def task(self) -> str:
+        """What the user wrote for this turn, or what the agent was asked."""
+        if start := self.state.start:
+            return start.task
+        assert self.conversation.state.turn
+        return "\n".join(each.content for each in self.conversation.state.turn.messages if each.visibility == "user")
+
+    @cached_property
+    def language(self) -> str:
+        start = self.state.start
+        return start.language if start else detect_language(self.conversation.state.language_sample)
+
+    def now(self) -> datetime:
+        return self.workplace.outside.now(self).astimezone(self.team.zone)
+
+    def is_held(self, state: State) -> bool:
+        return (run := state.run(self.id)) is not None and run.holder == self.holder
+
+    def release(self, service: str, agent: str | None = None) -> str:
+        """Where the route sends this conversation's work."""
+        return self.workplace.log.bus.routes.release(service, self.conversation.id, self.team.name, agent)
+
+    def failure(self, code: str, detail: str | None = None) -> Ending:
+        return Ending("error", code=code, message=phrase(code, self.language), detail=detail)
+
+    def later(self, rule: Rule) -> None:
+        """Have a rule join the next write, which saves a commit. Every step and the run's end begin with one."""
+        self._deferred.append(rule)
+
+    async def write(self, rule: Callable[[Draft], T]) -> T:
+        """Store what a rule adds to the draft, provided that the run is still this worker's. It may be run again."""
+        async with self._flushing:
+            if deferred := self._deferred:
+                self._deferred = []
+                return await self._append(deferred, rule)
+        return await self._append([], rule)
+
+    async def flush(self) -> None:
+        if self._deferred:
+            await self.write(lambda _: None)
+
+    async def step(self, key: str, work: Callable[[], Awaitable[Any]]) -> Any:
+        """The JSON value of some work, which is not done again once it is recorded."""
+        if key not in self.state.steps:
+            await self.flush()
+            value = await work()
+            await self.write(lambda draft: draft.add(StepComplete(step=key, value=value), run_id=self.id))
+        return self.state.steps[key]
+
+    async def _append(self, deferred: list[Rule], rule: Callable[[Draft], T]) -> T:
+        results: list[T] = []
+
+        def decide(state: State) -> list[Event]:
+            if not self.is_held(state):
+                raise RunLost
+            draft = Draft(state)
+            for each in deferred:
+                each(draft)
+            results.append(rule(draft))
+            return draft.events
+
+        while True:
+            try:
+                await self.conversation.append(decide)
+                return results[-1]
+            except Refused as refusal:
+                if refusal.code == "not_found":
+                    raise RunLost from refusal
+                if refusal.code != "storage_full":
+                    raise
+                # Giving up would throw away a result that has been paid for.
+                await asyncio.sleep(_FULL_RETRY_S)

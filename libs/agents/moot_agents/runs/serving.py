@@ -1,0 +1,56 @@
+"""What the coordinator and the specialists share as services: loading teams, and pulling their orders."""
+
+import contextlib
+from collections.abc import AsyncIterator, Iterator
+
+from moot_agents.models.prefixes import Prefixes
+from moot_agents.runs.outside import Outside
+from moot_agents.runs.run import Workplace
+from moot_agents.runs.worker import Work, Worker
+from moot_agents.teams.folders import find_teams
+from moot_agents.teams.loading import load_team
+from moot_agents.teams.team import Team
+from moot_bus.bus import Bus
+from moot_bus.orders import Orders
+from moot_bus.service import Offer, Options
+from moot_contracts.subjects import DEFAULT_RELEASE, Address
+from moot_log.log import Log
+
+
+def load_teams(options: Options) -> Iterator[tuple[str, Team]]:
+    """Each team with a release that it runs under. The default release's workers serve a team's variants too."""
+    for folder in find_teams(options.team_folders).values():
+        yield options.release, (team := load_team(folder, options.release))
+        if options.release == DEFAULT_RELEASE:
+            yield from ((name, load_team(folder, name)) for name in team.spec.releases if name != DEFAULT_RELEASE)
+
+
+class Staff:
+    """A worker, and the orders that it pulls."""
+
+    def __init__(self, bus: Bus, service: str, work: Work, outside: Outside) -> None:
+        self._service = service
+        self._orders = Orders(bus, lambda delivery: self.worker.handle(delivery))
+        self.worker: Worker = Worker(Workplace(Log(bus), outside, Prefixes(bus), self._orders.slot_lent), work)
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def working(cls, bus: Bus, service: str, work: Work, outside: Outside) -> AsyncIterator["Staff"]:
+        staff = cls(bus, service, work, outside)
+        try:
+            yield staff
+        finally:
+            await staff._orders.stop()
+
+    async def serve(self, release: str, team: Team) -> None:
+        """Take this team's orders. Runs that begin from now on use this definition."""
+        is_new = (release, team.name) not in self.worker.teams
+        self.worker.teams[release, team.name] = team
+        if is_new:
+            await self._orders.pull(Address(self._service, release, team.name))
+
+    def offer(self, own_release: str) -> Offer:
+        releases: dict[str, dict[str, str]] = {}
+        for (release, name), team in self.worker.teams.items():
+            releases.setdefault(release, {})[name] = team.hash
+        return Offer(teams=releases.pop(own_release, {}), releases=releases)

@@ -1,0 +1,151 @@
+"""A tool call as a step. Whatever happens to it, it has one outcome."""
+
+import asyncio
+import contextlib
+import logging
+
+from pydantic import ValidationError
+
+from moot_agents.models.stream import INVALID_JSON
+from moot_agents.phrases import notice
+from moot_agents.runs.approvals import ask_approval, call_key, needs_approval
+from moot_agents.runs.run import Run, RunLost, Suspended
+from moot_agents.tools.context import Runtime, ToolContext
+from moot_agents.tools.definition import Tool, ToolFailed
+from moot_agents.tools.execution import TimedOut, as_text, execute
+from moot_bus.bus import Bus
+from moot_bus.errors import MootError, Unavailable
+from moot_contracts.base import Json, explain
+from moot_contracts.events import ServiceUnavailable, ToolComplete, ToolError, ToolFailure, ToolStart, ToolStatus
+from moot_log.decisions.settling import cut_short, elapsed_ms, tool_error
+from moot_log.draft import Draft
+from moot_log.state import Call
+
+logger = logging.getLogger("moot.tools")
+
+_LONGEST_RESULT = 50_000
+_LONGEST_MESSAGE = 4000
+_STATUS_PAUSE_S = 0.1
+
+
+async def call_tool(run: Run, tool: Tool, call: Call) -> ToolComplete | ToolError:
+    """The outcome, recorded or new. Raises Suspended until a person has decided, if one must."""
+    call = run.state.calls.get(call.id, call)
+    if call.outcome is None:
+        if call.start and not (call.start.idempotent and tool.idempotent):
+            await _settle(run, tool_error(call, "unknown", "Its worker stopped while it ran."))
+        elif isinstance(arguments := checked_input(tool, call), str):
+            await _settle(run, tool_error(call, "invalid", arguments))
+        elif denial := await _denial(run, tool, call):
+            await _settle(run, tool_error(call, "denied", denial))
+        else:
+            await _settle(run, await _run(run, tool, call, arguments))
+    outcome = run.state.calls[call.id].outcome
+    assert isinstance(outcome, ToolComplete | ToolError)
+    return outcome
+
+
+def checked_input(tool: Tool, call: Call) -> Json | str:
+    """The function's arguments, or what is wrong with the input."""
+    if INVALID_JSON in call.input:
+        return notice("invalid_input", problem="it is not a JSON object")
+    try:
+        return tool.arguments(call.input)
+    except ValidationError as error:
+        return notice("invalid_input", problem=explain(error))
+    except Exception as error:  # from a validator of the team's own
+        return notice("invalid_input", problem=f"{type(error).__name__}: {error}")
+
+
+def fail_call(draft: Draft, run_id: str, call: Call, code: ToolFailure, message: str) -> None:
+    if (call := draft.run(run_id).calls.get(call.id, call)).outcome is None:
+        draft.add(tool_error(call, code, message), run_id=run_id)
+
+
+async def _settle(run: Run, outcome: ToolComplete | ToolError) -> None:
+    # Only the run's holder writes outcomes without ending the run, so there cannot be one already.
+    await run.write(lambda draft: draft.add(outcome, run_id=run.id))
+
+
+async def _denial(run: Run, tool: Tool, call: Call) -> str | None:
+    key, state = call_key(run, call), run.conversation.state
+    if key not in state.approvals:
+        if call.start or not needs_approval(state, tool, call):
+            return None
+        await run.write(lambda draft: ask_approval(draft, run, tool, call))
+    if (decision := run.conversation.state.approvals[key].decision) is None:
+        raise Suspended([key])
+    if decision.verdict == "approved":
+        return None
+    return " ".join(filter(None, [notice("not_approved", verdict=decision.verdict), decision.comment]))
+
+
+async def _run(run: Run, tool: Tool, call: Call, arguments: Json) -> ToolComplete | ToolError:
+    if call.start is None:
+        start = ToolStart(tool_name=tool.name, tool_use_id=call.id, input=call.input, idempotent=tool.idempotent)
+        await run.write(lambda draft: draft.add(start, run_id=run.id))
+    call = run.state.calls[call.id]
+    assert call.start
+    context = tool_context(run, call)
+    try:
+        output = as_text(
+            await run.workplace.outside.tool(run, tool, call.input, lambda: execute(tool, arguments, context))
+        )
+    except RunLost:
+        raise
+    except TimedOut as error:
+        return cut_short(call, "timeout", str(error))
+    except (ToolFailed, MootError) as error:
+        if isinstance(error, Unavailable):
+            service = error.service
+            run.later(lambda draft: draft.add(ServiceUnavailable(service=service), run_id=run.id))
+        return tool_error(call, "failed", str(error)[:_LONGEST_MESSAGE])
+    except Exception as error:
+        logger.warning("the tool %s raised %s", tool.name, type(error).__name__)
+        return tool_error(call, "failed", f"{type(error).__name__}: {error}"[:_LONGEST_MESSAGE])
+    result = ToolComplete(
+        tool_name=tool.name, tool_use_id=call.id, duration_ms=elapsed_ms(call.start.at), output=output
+    )
+    if len(output) > _LONGEST_RESULT:
+        result.output = f"{output[:_LONGEST_RESULT]}\n{notice('cut_result', total=len(output), kept=_LONGEST_RESULT)}"
+        # The effect has happened, so its result is recorded even if the whole of it cannot be kept.
+        with contextlib.suppress(MootError):
+            result.output_blob = await run.workplace.log.blobs.put(run.conversation.id, output.encode())
+    return result
+
+
+def tool_context(run: Run, call: Call) -> ToolContext:
+    bus = run.workplace.log.bus
+    unsent: list[str] = []
+
+    async def connect() -> Bus:
+        return bus
+
+    def show(draft: Draft, message: str) -> None:
+        if draft.run(run.id).calls[call.id].outcome is None:
+            draft.add(ToolStatus(tool_use_id=call.id, message=message[:_LONGEST_MESSAGE]), run_id=run.id)
+
+    async def show_latest() -> None:
+        with contextlib.suppress(RunLost):
+            while unsent:
+                count = len(unsent)
+                await run.write(lambda draft: show(draft, unsent[-1]))
+                await asyncio.sleep(_STATUS_PAUSE_S)
+                del unsent[:count]
+
+    def report(message: str) -> None:
+        if not unsent:
+            bus.spawn(show_latest())
+        unsent.append(str(message))
+
+    return ToolContext(
+        user_id=run.conversation.state.user_id,
+        conversation_id=run.conversation.id,
+        idempotency_key=call_key(run, call),
+        team=run.team.name,
+        agent=run.agent.name,
+        language=run.language,
+        now=run.now(),
+        firm=run.team.firm,
+        runtime=Runtime(connect, run.write, report, run.team.spec.limits.handover_timeout),
+    )

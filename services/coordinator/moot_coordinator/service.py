@@ -1,0 +1,43 @@
+"""The coordinator service."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from moot_agents.models.client import ModelClient
+from moot_agents.runs.outside import Outside
+from moot_agents.runs.serving import Staff, load_teams
+from moot_agents.teams.team import Team
+from moot_bus.bus import Bus
+from moot_bus.service import Offer, Options
+from moot_contracts.requests import RUN_ACTION, ActionResult, RunAction
+from moot_coordinator.actions import run_action
+from moot_coordinator.definitions import store_definition
+from moot_coordinator.turn import take_turn
+from moot_coordinator.warming import wants_warming, warm
+
+
+@contextlib.asynccontextmanager
+async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
+    teams = list(load_teams(options))
+    async with (
+        ModelClient.configured() as models,
+        Staff.working(bus, "coordinator", take_turn, Outside(models)) as staff,
+    ):
+        for release, team in teams:
+            await serve_team(bus, staff, release, team)
+            if models and release == options.release and wants_warming(team):
+                bus.spawn(warm(models, team))
+        yield staff.offer(options.release)
+
+
+async def serve_team(bus: Bus, staff: Staff, release: str, team: Team) -> None:
+    worker = staff.worker
+
+    async def act(request: RunAction) -> ActionResult:
+        return await run_action(worker.workplace.log, worker.teams[release, team.name], request)
+
+    is_new = (release, team.name) not in worker.teams
+    await store_definition(bus, release, team)
+    await staff.serve(release, team)
+    if is_new:
+        await bus.answer(RUN_ACTION.for_team(team.name), release, act)

@@ -1,0 +1,35 @@
+"""A turn, in any mode."""
+
+import importlib
+
+from moot_agents.compaction import compact_if_due
+from moot_agents.runs.run import Run
+from moot_agents.runs.tool_step import call_tool, fail_call
+from moot_agents.runs.worker import Work
+from moot_coordinator.context import inject_context
+from moot_log.decisions.closing import Ending
+from moot_log.state import Call
+
+
+async def take_turn(run: Run) -> Ending:
+    if not run.state.rounds:
+        await _carry_out_decisions(run)
+        await compact_if_due(run)
+        await inject_context(run)
+    mode: Work = importlib.import_module(f"moot_coordinator.modes.{run.team.orchestration.type}").answer
+    return await mode(run)
+
+
+async def _carry_out_decisions(run: Run) -> None:
+    """Calls whose turns ended while they waited for approval. The fold puts their outcomes in the history."""
+    for key, approval in list(run.conversation.state.approvals.items()):
+        if approval.detached and approval.decision:
+            call = Call(key, approval.request.tool_name, approval.request.input)
+            if tool := run.team.tools.get(call.name):
+                await call_tool(run, tool, call)
+            else:
+                await _fail(run, call)
+
+
+async def _fail(run: Run, call: Call) -> None:
+    await run.write(lambda draft: fail_call(draft, run.id, call, "not_run", "The team no longer has this tool."))

@@ -1,0 +1,33 @@
+"""The specialists service."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from moot_agents.models.client import ModelClient
+from moot_agents.runs.loop import converse
+from moot_agents.runs.notices import inject, own_blocks
+from moot_agents.runs.outside import Outside
+from moot_agents.runs.run import Run
+from moot_agents.runs.serving import Staff, load_teams
+from moot_bus.bus import Bus
+from moot_bus.service import Offer, Options
+from moot_log.decisions.closing import Ending
+
+_DEFAULT_ROUNDS = 5
+
+
+async def do_task(run: Run) -> Ending:
+    # Only a team that asks for context pays for it in every delegation.
+    if run.team.spec.context and not run.state.rounds:
+        blocks = own_blocks(run)
+        run.later(lambda draft: inject(draft, run.id, blocks))
+    return await converse(run, run.agent.max_turns or _DEFAULT_ROUNDS)
+
+
+@contextlib.asynccontextmanager
+async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
+    teams = list(load_teams(options))
+    async with ModelClient.configured() as models, Staff.working(bus, "specialists", do_task, Outside(models)) as staff:
+        for release, team in teams:
+            await staff.serve(release, team)
+        yield staff.offer(options.release)
