@@ -11,9 +11,7 @@ import click
 from moot_bus.errors import MootError
 from moot_cli import commands, console
 from moot_cli.env_file import load_env_file
-from moot_cli.options import accept_data
-
-INTERRUPTED = 130
+from moot_cli.options import INTERRUPTED, accept_data
 
 
 class _Subcommands(click.Group):

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+INTERRUPTED = 130
+
 
 def _data_folder(ctx: click.Context, _: click.Parameter, given: Path | None) -> DataFolder:
     # Kept in the context, so that it counts before a subcommand's name as well as after.

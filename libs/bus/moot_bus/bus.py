@@ -7,14 +7,15 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from typing import Any, Self
 
 import nats.errors
-from faststream.nats import NatsBroker, NatsMessage, NatsToken
+from faststream.nats import NatsBroker, NatsMessage
 from nats.aio.client import Client
 from pydantic import ValidationError
 
-from moot_bus import streams
+from moot_bus import streams, tracing
 from moot_bus.errors import MootError, Refused, Unavailable
 from moot_bus.reading import Reader
 from moot_bus.routes import Routes
+from moot_bus.security import inbox_prefix, security_of, why_not_connected
 from moot_bus.settings import NatsAccess
 from moot_bus.table import MAX_VALUE_BYTES, Table
 from moot_contracts import subjects
@@ -50,11 +51,12 @@ class Bus:
 
         async def failed(error: Exception) -> None:
             last_error[0] = str(error) or type(error).__name__
-            logger.debug("NATS: %r", error)
+            logger.log(logging.ERROR if "permissions violation" in str(error) else logging.DEBUG, "NATS: %r", error)
 
         broker = NatsBroker(
             access.servers,
-            security=NatsToken(access.token) if access.token else None,
+            security=security_of(access),
+            inbox_prefix=inbox_prefix(access),
             name=name,
             max_reconnect_attempts=-1,
             reconnect_time_wait=0.25,  # type: ignore[arg-type]
@@ -69,7 +71,7 @@ class Bus:
             async with asyncio.timeout(patience_s):
                 client = await broker.connect()
         except (TimeoutError, OSError, nats.errors.Error) as error:
-            raise Unavailable("NATS", f"{last_error[0]}; is `moot up` running, or MOOT_NATS_URL right?") from error
+            raise Unavailable("NATS", why_not_connected(last_error[0])) from error
         bus = cls(broker, client, on_reconnect)
         try:
             await bus._prepare()
@@ -93,7 +95,7 @@ class Bus:
         if len(data := body.encode()) > MAX_VALUE_BYTES:
             raise Refused("too_large", f"the request to {verb.service} is over {MAX_VALUE_BYTES:,} bytes")
         try:
-            reply = await self.client.request(subject, data, timeout=verb.timeout_s)
+            reply = await self.client.request(subject, data, timeout=verb.timeout_s, headers=tracing.headers())
         except nats.errors.Error as error:
             raise Unavailable(verb.service) from error
         if reply.headers and _REFUSED in reply.headers:
@@ -106,9 +108,10 @@ class Bus:
     async def answer(self, verb: Verb[Q, R], release: str, handler: Callable[[Q], Awaitable[R]]) -> None:
         """Serve a verb, sharing the requests with the other workers of this release."""
 
-        async def respond(data: bytes, inbox: str) -> None:
+        async def respond(data: bytes, inbox: str, headers: dict[str, str] | None) -> None:
             try:
-                reply = (await handler(verb.request.model_validate_json(data))).encode()
+                with tracing.answering(f"{verb.service} {verb.name}", headers):
+                    reply = (await handler(verb.request.model_validate_json(data))).encode()
                 if len(reply) > MAX_VALUE_BYTES:
                     raise Refused("too_large", "the reply is too large: ask for less")
                 await self.client.publish(inbox, reply)
@@ -120,7 +123,7 @@ class Bus:
 
         @subscriber
         async def receive(message: NatsMessage) -> None:
-            self.spawn(respond(message.body, message.reply_to))
+            self.spawn(respond(message.body, message.reply_to, message.raw_message.headers))
 
         await subscriber.start()
 

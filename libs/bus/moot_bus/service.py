@@ -11,12 +11,15 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from moot_bus import logs, metrics, tracing
 from moot_bus.bus import Bus
 from moot_bus.roster import Announcer
-from moot_bus.settings import DataFolder, NatsAccess, setting
+from moot_bus.settings import DataFolder, NatsAccess
 from moot_contracts.base import new_id
 from moot_contracts.subjects import DEFAULT_RELEASE
 from moot_contracts.workers import Announcement
+
+logger = logging.getLogger("moot.service")
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,10 @@ Service = Callable[[Bus, Options], AbstractAsyncContextManager[Offer]]
 
 async def serve(name: str, service: Service, options: Options, on_ready: Callable[[], object] = lambda: None) -> None:
     """Run a service until SIGINT or SIGTERM."""
-    logging.basicConfig(format=f"%(asctime)s {name} %(levelname)s %(message)s", level=logging.WARNING)
-    logging.getLogger("moot").setLevel((setting("MOOT_LOG_LEVEL") or "warning").upper())
+    logs.configure(name, options.release)
+    tracing.configure(name, options.release)
     stop = asyncio.Event()
-    async with Bus.connect(NatsAccess.find(options.data), name) as bus, service(bus, options) as offer:
+    async with Bus.connect(NatsAccess.find(options.data, name), name) as bus, service(bus, options) as offer:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         announcements = [
@@ -64,9 +67,12 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
         announcers = [Announcer(bus, announcement) for announcement in announcements]
         # What was imported lives for good: spare the collector from walking it again and again.
         gc.freeze()
+        await metrics.answer_scrapes(bus.client, name)
         for announcer in announcers:
             await announcer.start()
         on_ready()
+        logger.info("started")
         await stop.wait()
+        logger.info("stopping")
         for announcer in announcers:
             await announcer.leave()

@@ -1,13 +1,18 @@
 """Settings that every process shares, and the data folder in which a local stack keeps its own."""
 
+import hmac
 import json
 import os
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from moot_bus.errors import MootError
+
+OPERATOR = "operator"
+"""The NATS user of the command line, which may do everything."""
 
 
 def setting(name: str) -> str | None:
@@ -77,8 +82,9 @@ class DataFolder:
     def operator_token(self) -> str:
         return setting("MOOT_OPERATOR_TOKEN") or self.secret("operator.token")
 
-    def nats_token(self) -> str:
-        return self.secret("nats.token")
+    def nats_password(self, user: str) -> str:
+        """Of a user of the local NATS. One user's password tells nothing about another's."""
+        return "moot_" + hmac.digest(self.secret("nats.token").encode(), user.encode(), "sha256").hex()[:48]
 
     def stack(self) -> dict[str, Any]:
         """Where the stack that last ran on this folder listens: `natsUrl`, `natsPid`, `url` and `pid`."""
@@ -106,13 +112,38 @@ class DataFolder:
 @dataclass(frozen=True)
 class NatsAccess:
     servers: tuple[str, ...]
-    token: str | None = None
+    token: str | None = field(default=None, repr=False)
+    user: str | None = None
+    password: str | None = field(default=None, repr=False)
+    ca_file: str | None = None
+    cert_file: str | None = None
+    key_file: str | None = None
 
     @classmethod
-    def find(cls, data: DataFolder) -> "NatsAccess":
-        """`MOOT_NATS_URL`, or else the NATS of the stack on the data folder."""
+    def find(cls, data: DataFolder, user: str = OPERATOR) -> "NatsAccess":
+        """`MOOT_NATS_URL` and the settings beside it, or else this user of the NATS on the data folder."""
         if urls := setting("MOOT_NATS_URL"):
-            return cls(tuple(url.strip() for url in urls.split(",")), setting("MOOT_NATS_TOKEN"))
+            return cls(
+                tuple(_nats_url(url.strip()) for url in urls.split(",") if url.strip()),
+                token=setting("MOOT_NATS_TOKEN"),
+                user=setting("MOOT_NATS_USER"),
+                password=setting("MOOT_NATS_PASSWORD"),
+                ca_file=setting("MOOT_NATS_CA"),
+                cert_file=setting("MOOT_NATS_CERT"),
+                key_file=setting("MOOT_NATS_KEY"),
+            )
         if url := data.stack().get("natsUrl"):
-            return cls((url,), data.nats_token())
+            return cls((url,), user=user, password=data.nats_password(user))
         raise MootError(f"no stack runs on {data.path}: start one with `moot up`, or set MOOT_NATS_URL")
+
+
+def _nats_url(text: str) -> str:
+    url = text if "://" in text else f"nats://{text}"
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("nats", "tls", "ws", "wss") and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    # Not quoted, because it may hold a password.
+    raise MootError("MOOT_NATS_URL must be nats://HOST:PORT or tls://HOST:PORT, or several with commas between")

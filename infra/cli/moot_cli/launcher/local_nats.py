@@ -12,6 +12,7 @@ from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder, write_private
 from moot_cli import console
 from moot_cli.launcher.processes import Child, describe_exit
+from moot_cli.nats_accounts import USERS, accounts
 from moot_cli.nats_program import NatsServerError, find_nats_server
 
 # Below every system's ephemeral range, or an outgoing connection could take the port while NATS restarts.
@@ -51,7 +52,9 @@ class LocalNats(Child):
             "listen": f"127.0.0.1:{self._port}",
             "logtime": False,
             "jetstream": {"store_dir": "nats", "sync_interval": "always"},
-            "authorization": {"token": self._data.nats_token(), "timeout": 10},
+            "authorization": {"timeout": 10},
+            # The same permissions as a deployment has, so that a missing one shows on a developer's machine.
+            "accounts": accounts({user: self._data.nats_password(user) for user in USERS}),
         }
         write_private(path := self._data.path / "nats.conf", json.dumps(config, indent=2))
         return path

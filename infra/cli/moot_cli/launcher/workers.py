@@ -27,7 +27,8 @@ class Worker(Child):
     async def start(self) -> None:
         # Only a first start applies the switch: a restart must not undo a route that was set since.
         multi_agent = "" if self.process else setting("USE_MULTI_AGENT") or "true"
-        env = os.environ | {"USE_MULTI_AGENT": multi_agent}
+        # The launcher says when all is ready, so its services need speak only of trouble.
+        env = os.environ | {"USE_MULTI_AGENT": multi_agent, "MOOT_LOG_LEVEL": setting("MOOT_LOG_LEVEL") or "warning"}
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:

@@ -15,6 +15,7 @@ from moot_cli.talking.approvals import ask_approvals
 from moot_cli.talking.views import View
 from moot_client import Answer, Client, ClientError, Conversation
 from moot_contracts.base import Json
+from moot_contracts.http import DEFAULT_TEAM
 
 
 class Session:
@@ -75,7 +76,9 @@ class Session:
 
 
 @contextlib.contextmanager
-def open_session(data: DataFolder, teams: Sequence[Path], team: str, conversation_id: str | None) -> Iterator[Session]:
+def open_session(
+    data: DataFolder, teams: Sequence[Path], team: str | None, conversation_id: str | None
+) -> Iterator[Session]:
     async def new_client() -> Client:
         return Client(url, token)
 
@@ -85,7 +88,10 @@ def open_session(data: DataFolder, teams: Sequence[Path], team: str, conversatio
             if conversation_id:
                 runner.run(client.conversation(conversation_id).transcript())
             yield Session(
-                runner, client.conversation(conversation_id) if conversation_id else runner.run(client.create(team))
+                runner,
+                client.conversation(conversation_id)
+                if conversation_id
+                else runner.run(client.create(team or DEFAULT_TEAM)),
             )
         except ClientError as error:
             raise MootError(str(error)) from error

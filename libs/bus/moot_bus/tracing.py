@@ -1,0 +1,45 @@
+"""OpenTelemetry traces, off unless an OTLP endpoint is set.
+
+A turn is a trace and a run is a span, with ids that are hashes of their own. So every process knows a span's parent
+from the log alone, and a trace stays whole when another worker takes a run over. Only requests carry a header.
+"""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from moot_bus.settings import setting, switch
+
+if TYPE_CHECKING:
+    from moot_bus.spans import Spans
+
+spans: "Spans | None" = None
+
+
+def configure(service: str, release: str) -> None:
+    global spans
+    endpoint = setting("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") or setting("OTEL_EXPORTER_OTLP_ENDPOINT")
+    if endpoint and not switch("OTEL_SDK_DISABLED"):
+        from moot_bus.spans import Spans
+
+        spans = Spans(service, release)
+
+
+def enter_order(commit: bytes) -> None:
+    """Make the ordered run the parent of whatever this task asks of other services."""
+    if spans:
+        with contextlib.suppress(ValueError, TypeError, KeyError):
+            for record in json.loads(commit):
+                if record["type"] == "run_ordered":
+                    spans.enter(record["turnId"], record["runId"])
+
+
+def headers() -> dict[str, str] | None:
+    return spans.headers() if spans else None
+
+
+@contextlib.contextmanager
+def answering(name: str, headers: dict[str, str] | None) -> Iterator[None]:
+    with spans.answering(name, headers) if spans and headers else contextlib.nullcontext():
+        yield
