@@ -99,7 +99,7 @@ def _permissions(service: str) -> dict[str, list[str]]:
     if needs.erases:
         publish.append("moot.v1.log.*")
     if needs.pulls_orders:
-        publish += [f"$JS.API.CONSUMER.{verb}.MOOT_LOG.>" for verb in ("CREATE", "INFO", "MSG.NEXT")]
+        publish += [f"$JS.API.CONSUMER.{verb}.MOOT_LOG.>" for verb in ("CREATE", "DURABLE.CREATE", "INFO", "MSG.NEXT")]
         publish += ["$JS.API.CONSUMER.LIST.MOOT_LOG", "$JS.ACK.>"]
     return {"publish": publish, "subscribe": subscribe}
 
