@@ -90,6 +90,8 @@ class Orders:
             # One at a time, so that nothing waits here without heartbeats. The pull expires well within the
             # acknowledgement wait, so that a frozen worker is not sent its own orders again.
             pull_sub=PullSub(batch_size=1, timeout=ack_wait_s() / 2),
+            # FastStream's default ignores the connection's prefix, outside which this NATS user may not subscribe.
+            inbox_prefix=f"{self._bus.client.new_inbox()}.".encode(),
             ack_policy=AckPolicy.MANUAL,
             decoder=undecoded,
             no_reply=True,
