@@ -12,6 +12,7 @@ from nats.aio.client import Client
 from pydantic import ValidationError
 
 from moot_bus import streams, tracing
+from moot_bus.cancelling import keep_cancels
 from moot_bus.errors import MootError, Refused, Unavailable
 from moot_bus.reading import Reader
 from moot_bus.routes import Routes
@@ -72,6 +73,7 @@ class Bus:
                 client = await broker.connect()
         except (TimeoutError, OSError, nats.errors.Error) as error:
             raise Unavailable("NATS", why_not_connected(last_error[0])) from error
+        keep_cancels(client)
         bus = cls(broker, client, on_reconnect)
         try:
             await bus._prepare()

@@ -38,7 +38,8 @@ async def build_context(recall: Recall, knowledge: Knowledge, request: BuildCont
 
     async def from_source(source: str, fetching: Awaitable[list[T]]) -> list[T]:
         try:
-            return await asyncio.wait_for(fetching, _PATIENCE_S)
+            async with asyncio.timeout(_PATIENCE_S):
+                return await fetching
         except (MootError, TimeoutError):
             unavailable.add(source)
             return []
