@@ -165,6 +165,7 @@ class Site(Contract):
 
     name: str | None = None
     logo_url: str | None = None
+    """It may be relative to the gateway's own URL."""
     color: str | None = None
     team: str = DEFAULT_TEAM
     notice: dict[str, str] = Field(default_factory=dict)

@@ -9,7 +9,6 @@ from moot_contracts.base import Contract, Incoming, Json
 from moot_contracts.events import ApprovalRequested, HandoverRequested
 from moot_contracts.http import ConversationRef, Role
 from moot_contracts.subjects import NAME_PATTERN
-from moot_contracts.workers import Announcement
 
 
 class Identity(Contract):
@@ -62,7 +61,3 @@ class Inbox(Contract):
 class ModelRequest(Contract):
     request: Json
     """The body that the Messages API was sent."""
-
-
-class Workers(Contract):
-    workers: list[Announcement]

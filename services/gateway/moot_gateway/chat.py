@@ -7,7 +7,6 @@ from moot_contracts.base import new_id, now
 from moot_contracts.events import ApprovalDecided, ConversationCreated, UserMessage
 from moot_contracts.http import Accepted, Cancelled, ConversationSummary, Decided, Decision, NewMessage
 from moot_contracts.workers import TeamInfo
-from moot_gateway.attachments import find_attachment
 from moot_gateway.callers import Caller
 from moot_gateway.gateway import Gateway
 from moot_gateway.problems import HttpProblem
@@ -49,19 +48,30 @@ async def speak_as_user(gateway: Gateway, caller: Caller, conversation: Conversa
     return await gateway.team(caller, conversation.state.team, conversation.id)
 
 
+def empty_message() -> HttpProblem:
+    return HttpProblem(422, "empty_message", "The message is empty: give it some content.")
+
+
+def check_message_id(state: State, message_id: str) -> None:
+    # A late decision reaches the team as a message with the decision's id, and would be dropped as a repeat.
+    if message_id in state.approvals:
+        raise HttpProblem(409, "conflict", "This messageId is the id of a decision: choose another.")
+
+
 async def send(gateway: Gateway, caller: Caller, conversation_id: str, body: NewMessage) -> Accepted:
     message_id = body.message_id or new_id("msg")
     async with gateway.open(caller, conversation_id) as conversation:
         state = conversation.state
         await speak_as_user(gateway, caller, conversation)
         if not body.content.strip() and not body.attachments:
-            raise HttpProblem(422, "empty_message", "The message is empty: give it some content.")
+            raise empty_message()
         if message_id not in state.message_seqs:
+            check_message_id(state, message_id)
             if caller.is_customer:
                 gateway.limits.messages.take(caller.user_id)
                 if state.handover is None or state.handover.taken_by is None:
                     await gateway.spending.check(caller.user_id)
-            files = [await find_attachment(gateway.log, conversation_id, each) for each in body.attachments]
+            files = await gateway.attachments.find(conversation_id, body.attachments)
             message = UserMessage(
                 message_id=message_id, content=body.content, attachments=files, device_info=body.device_info
             )

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from moot_bus.errors import MootError, Unavailable
-from moot_bus.settings import setting
+from moot_bus.settings import setting, switch
 from moot_contracts.text import clean
 from moot_gateway.callers import NAMED, Caller
 from moot_gateway.problems import HttpProblem
@@ -88,4 +88,4 @@ async def _fetch(url: str) -> dict[str | None, Any]:
 
 
 def anonymous_allowed() -> bool:
-    return (setting("MOOT_ANONYMOUS") or "").lower() != "off"
+    return switch("MOOT_ANONYMOUS") is not False

@@ -13,11 +13,13 @@ from moot_contracts.base import now
 from moot_contracts.events import Event
 from moot_contracts.subjects import is_name
 from moot_contracts.workers import TeamInfo
+from moot_gateway.attachments import Attachments
 from moot_gateway.callers import Caller
 from moot_gateway.directory import Directory
 from moot_gateway.firm_tokens import FirmTokens
 from moot_gateway.limits import Limits
 from moot_gateway.problems import HttpProblem
+from moot_gateway.site import read_presentation
 from moot_gateway.spending import Spending
 from moot_gateway.streams import Streams
 from moot_gateway.teams import Teams
@@ -37,6 +39,7 @@ class Gateway:
         self.log, self.roster, self.tokens, self.limits = Log(bus), Roster(bus), Tokens(bus), Limits()
         self.teams, self.directory = Teams(bus, self.roster), Directory(bus)
         self.spending, self.streams = Spending(self.log), Streams(self.limits.streams)
+        self.attachments, self.presentation = Attachments(self.log), read_presentation()
         self._firm_tokens = FirmTokens()
         self._operator_token = options.data.operator_token().encode()
         self._write_timeout_s = number("MOOT_WRITE_TIMEOUT", 10)

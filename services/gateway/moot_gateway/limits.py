@@ -3,13 +3,13 @@
 import math
 import time
 
-from moot_bus.settings import number, setting
+from moot_bus.settings import number, setting, switch
 from moot_gateway.problems import HttpProblem
 
 
 def limit(name: str, default: float) -> float:
     """`MOOT_RATE_LIMIT=off` lifts the defaults. A limit that is set by name still holds."""
-    lifted = (setting("MOOT_RATE_LIMIT") or "").lower() == "off"
+    lifted = switch("MOOT_RATE_LIMIT") is False
     return math.inf if lifted and not setting(name) else number(name, default)
 
 
@@ -40,6 +40,7 @@ class Limits:
         self.messages = Rate(per_minute, 60, "messages a minute")
         self.conversations = Rate(per_minute, 60, "new conversations a minute")
         self.requests = Rate(per_minute, 60, "forms and requests a minute")
+        self.handovers = Rate(limit("MOOT_HANDOVERS_PER_HOUR", 20), 3600, "requests for a person an hour")
         self.uploads = Rate(limit("MOOT_UPLOADS_PER_HOUR", 60), 3600, "uploads an hour")
         self.tokens = Rate(limit("MOOT_TOKENS_PER_HOUR", 300), 3600, "new tokens an hour from one address")
         self.streams = limit("MOOT_STREAMS_PER_USER", 50)

@@ -15,6 +15,7 @@ from moot_gateway.callers import NAMED, Caller
 
 OPERATOR = Caller(role="admin", user_id=f"{NAMED}operator")
 
+_CONSOLE, _CONSOLE_HOURS = "console", 12
 _CUSTOMER_PREFIX = "moot_c_"
 _CACHE_S = 2
 
@@ -51,20 +52,22 @@ class Tokens:
 
     async def create(self, wanted: NewNamedToken) -> NamedToken:
         name, role, teams, days = wanted.name, wanted.role, wanted.teams, wanted.days
-        if name == OPERATOR.name or any(each.name == name for each in await self.named()):
+        if name in (OPERATOR.name, _CONSOLE):
+            raise Refused("conflict", f"the name {name} is Moot's own: choose another")
+        if any(each.name == name for each in await self.named()):
             raise Refused("conflict", f"a token named {name} exists: revoke it first, or choose another name")
         if (role == "service") != bool(teams):
             raise Refused("invalid_request", "a service token needs at least one team, and no other role takes any")
-        token = f"moot_{secrets.token_hex(24)}"
-        caller = Caller(
-            role=role,
-            user_id=NAMED + name,
-            teams=teams or None,
-            created_at=now(),
-            expires_at=now() + timedelta(days=days) if days else None,
-        )
-        await self._table.put(_key(token), caller.encode())
-        return _described(caller, token)
+        expires_at = now() + timedelta(days=days) if days else None
+        return await self._store(Caller(role=role, user_id=NAMED + name, teams=teams or None, expires_at=expires_at))
+
+    async def for_console(self) -> NamedToken:
+        """A short-lived admin's, to put in a link. They all have one name, so one revocation ends them all."""
+        for key, caller in (await self._stored("named.*")).items():
+            if caller.name == _CONSOLE and caller.expires_at and caller.expires_at <= now():
+                await self._table.delete(key)
+        expires_at = now() + timedelta(hours=_CONSOLE_HOURS)
+        return await self._store(Caller(role="admin", user_id=NAMED + _CONSOLE, expires_at=expires_at))
 
     async def named(self) -> list[NamedToken]:
         return [_described(caller) for caller in (await self._stored("named.*")).values()]
@@ -77,6 +80,11 @@ class Tokens:
             raise Refused("not_found", f"no token is named {name}: `moot token list` shows them")
         for key in keys:
             await self._table.delete(key)
+
+    async def _store(self, caller: Caller) -> NamedToken:
+        token, caller.created_at = f"moot_{secrets.token_hex(24)}", now()
+        await self._table.put(_key(token), caller.encode())
+        return _described(caller, token)
 
     async def _stored(self, pattern: str) -> dict[str, Caller]:
         return {key: Caller.model_validate_json(value) for key, value in (await self._table.rows(pattern)).items()}

@@ -35,6 +35,12 @@ async def create_token(request: Request, gateway: Shared, body: NewToken | None 
     return await gateway.tokens.issue(user_id or new_id("user"))
 
 
+@router.post("/tokens/console", status_code=201, response_model_exclude_none=True)
+async def create_console_token(gateway: Shared, _: Admin) -> NamedToken:
+    """An admin's token named `console`, which holds for 12 hours."""
+    return await gateway.tokens.for_console()
+
+
 @router.get("/me", response_model_exclude_none=True)
 async def get_identity(caller: Anyone) -> Identity:
     """Whose token this is."""

@@ -1,0 +1,94 @@
+"""`moot token`."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder, setting
+from moot_cli import console
+from moot_cli.options import connect, data_option, json_option, run
+
+if TYPE_CHECKING:
+    from moot_gateway.tokens import Tokens
+
+T = TypeVar("T")
+
+
+@click.group("token", invoke_without_command=True)
+@json_option
+@data_option
+@click.pass_context
+def command(ctx: click.Context, as_json: bool, data: DataFolder) -> None:
+    """Print the operator's token, or manage named ones."""
+    if ctx.invoked_subcommand:
+        return
+    if setting("MOOT_NATS_URL") and not (setting("MOOT_OPERATOR_TOKEN") or (data.path / "operator.token").exists()):
+        raise MootError("the operator's token is with the gateway: make one of your own with `moot token create`")
+    token = data.operator_token()
+    console.say_json({"token": token}) if as_json else console.say(token)
+
+
+@command.command("create")
+@click.argument("name")
+@click.option("--role", type=click.Choice(["admin", "staff", "service"]), default="staff", show_default=True)
+@click.option("--team", "teams", multiple=True, metavar="TEAM", help="A team that a service may use.")
+@click.option("--days", type=float, help="How long it holds.  [default: until it is revoked]")
+@json_option
+@data_option
+def create(name: str, role: str, teams: tuple[str, ...], days: float | None, as_json: bool, data: DataFolder) -> None:
+    """Make a named token. It is shown only this once.
+
+    An admin may do everything; staff have conversations, approvals and handovers; a service has its teams.
+    """
+    from pydantic import ValidationError
+
+    from moot_contracts.base import explain
+    from moot_contracts.http_console import NewNamedToken
+    from moot_contracts.subjects import is_name
+
+    if not is_name(name):
+        raise MootError(f"{name!r} cannot name a token: use up to 64 letters, digits, '-' and '_'")
+    try:
+        wanted = NewNamedToken.model_validate({"name": name, "role": role, "teams": teams, "days": days})
+    except ValidationError as error:
+        raise MootError(explain(error)) from error
+    made = _with_tokens(data, lambda tokens: tokens.create(wanted))
+    console.say_json(made.as_json()) if as_json else console.say(str(made.token))
+
+
+@command.command("list")
+@json_option
+@data_option
+def list_tokens(as_json: bool, data: DataFolder) -> None:
+    """List the named tokens."""
+    named = _with_tokens(data, lambda tokens: tokens.named())
+    if as_json:
+        return console.say_json([each.as_json() for each in named])
+    return console.say_table(
+        ("NAME", "ROLE", "TEAMS", "EXPIRES (UTC)"),
+        (
+            (t.name, t.role, ", ".join(t.teams or ()), f"{t.expires_at:%Y-%m-%d %H:%M}" if t.expires_at else "never")
+            for t in named
+        ),
+    )
+
+
+@command.command("revoke")
+@click.argument("name")
+@data_option
+def revoke(name: str, data: DataFolder) -> None:
+    """End a named token at once."""
+    _with_tokens(data, lambda tokens: tokens.revoke(name))
+    console.say(f"Revoked {name}.")
+
+
+def _with_tokens(data: DataFolder, work: "Callable[[Tokens], Awaitable[T]]") -> T:
+    from moot_gateway.tokens import Tokens
+
+    async def connected() -> T:
+        async with connect(data, start=True) as bus:
+            return await work(Tokens(bus))
+
+    return run(connected())

@@ -1,0 +1,84 @@
+"""Approvals that expire, and handovers that nobody takes.
+
+The commit that starts such a clock is an order, which is put back until nothing is open in its conversation. What is
+due is read from the state, never from the order, so a late or a repeated delivery does no harm.
+"""
+
+import contextlib
+from collections.abc import AsyncIterator
+from functools import partial
+
+from moot_bus.orders import Delivery, Disposition, Done, Later, Orders
+from moot_contracts import subjects
+from moot_contracts.base import now
+from moot_contracts.events import ApprovalDecided, ApprovalRequested
+from moot_gateway.gateway import Gateway
+from moot_gateway.notices import notice
+from moot_gateway.problems import HttpProblem
+from moot_log.conversation import Conversation
+from moot_log.decisions.approvals import decide_approval
+from moot_log.decisions.handovers import end_handover
+from moot_log.draft import Draft
+from moot_log.state import State
+
+CONSUMER = "alarms"
+
+_LONGEST_PAUSE_S = 3600
+
+
+@contextlib.asynccontextmanager
+async def ringing(gateway: Gateway) -> AsyncIterator[None]:
+    orders = Orders(gateway.bus, partial(_attend, gateway))
+    await orders.pull(subjects.FOLLOW_UP, CONSUMER)
+    try:
+        yield
+    finally:
+        await orders.stop()
+
+
+def open_approvals(state: State) -> list[ApprovalRequested]:
+    return [approval.request for approval in state.approvals.values() if approval.decision is None]
+
+
+async def _attend(gateway: Gateway, delivery: Delivery) -> Disposition:
+    async with gateway.log.open(subjects.conversation_of(delivery.commit.subject)) as conversation:
+        if conversation.state.position < delivery.commit.position and not conversation.state.erased:
+            return Later(min(delivery.count, _LONGEST_PAUSE_S))  # The replica that was read lags.
+        try:
+            await _ring(gateway, conversation)
+        except HttpProblem:
+            return Later(1)
+        state = conversation.state
+    deadlines = [request.expires_at for request in open_approvals(state)]
+    if not deadlines and state.handover is None:
+        return Done()
+    # One that was taken has no deadline. Its order stays all the same, because that keeps it in the inbox.
+    if state.handover and state.handover.taken_by is None:
+        deadlines.append(state.handover.request.expires_at)
+    return Later(max(0.05, min([_LONGEST_PAUSE_S, *((each - now()).total_seconds() for each in deadlines)])))
+
+
+async def _ring(gateway: Gateway, conversation: Conversation) -> None:
+    # One write each, because each may order a turn.
+    for request in open_approvals(conversation.state):
+        if request.expires_at <= now():
+            await gateway.write(conversation, partial(_expire, request.decision_id))
+    if _nobody_came(conversation.state):
+        team = await gateway.teams.find(conversation.state.team, conversation.id)
+        hours = team.hours if team else None
+        key = "handover_timeout_hours" if hours else "handover_timeout"
+        await gateway.write(conversation, partial(_give_up, notice(conversation.state, key, hours=hours or "")))
+
+
+def _expire(decision_id: str, draft: Draft, release: str) -> None:
+    decide_approval(draft, ApprovalDecided(decision_id=decision_id, verdict="expired"), release)
+
+
+def _give_up(message: str, draft: Draft, release: str) -> None:
+    if _nobody_came(draft.state):
+        end_handover(draft, release, message)
+
+
+def _nobody_came(state: State) -> bool:
+    handover = state.handover
+    return handover is not None and handover.taken_by is None and handover.request.expires_at <= now()
