@@ -59,8 +59,8 @@ class ToolContext:
         """Show the user how the call is going. Does not wait, and works from any thread."""
         self.runtime.loop.call_soon_threadsafe(self.runtime.report, message)
 
-    async def search_knowledge(self, query: str, limit: int = 5) -> list[requests.Passage]:
-        body = requests.SearchKnowledge(team=self.team, query=query, limit=limit)
+    async def search_knowledge(self, query: str, limit: int = 5, language: str | None = None) -> list[requests.Passage]:
+        body = requests.SearchKnowledge(team=self.team, query=query, limit=limit, language=language)
         return (await self._ask(requests.SEARCH_KNOWLEDGE, body)).passages
 
     async def recall(self, query: str | None = None) -> list[requests.Fact]:
