@@ -90,6 +90,8 @@ def read(path: Path) -> Iterator[TableRow | File | Json]:
                     yield item
                 elif count < item.lines:
                     raise MootError(f"{item.lines - count:,} lines are missing from the export: copy it again")
+                elif count > item.lines:
+                    raise MootError("the export has more lines than were written: import it as it was made")
                 elif extra := next(lines, None):
                     raise MootError(f"line {extra[0]:,} follows the end of the export: import one export at a time")
                 else:

@@ -4,6 +4,7 @@ The tombstone comes first. It stops every writer, and the copy keeps it as an un
 are gone from every store. So each step may be cut short, and done again.
 """
 
+import sys
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -11,6 +12,7 @@ from sqlalchemy import func, select
 
 from moot_audit import objects, tables
 from moot_audit.projection import Copy, is_tombstone
+from moot_audit.rows import to_record
 from moot_audit.scan import Progress, scan_one, silently
 from moot_audit.shredding import rewrite_table, shred
 from moot_bus import streams
@@ -18,7 +20,7 @@ from moot_bus.bus import Bus
 from moot_bus.errors import Refused
 from moot_contracts.audit import Erasure
 from moot_contracts.base import Contract, now
-from moot_contracts.events import ConversationErased
+from moot_contracts.events import ConversationErased, parse_event
 from moot_contracts.requests import FORGET_FACTS, ForgetFacts
 from moot_contracts.subjects import is_name, key_of
 
@@ -85,7 +87,7 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
         return
     steps = len(pending) + len(_PERSONAL)
     for done, conversation_id in enumerate(pending, 1):
-        await _shred_conversation(copy, conversation_id)
+        await _shred_conversation(copy, conversation_id, pending)
         progress(done, steps)
     async for found in objects.list_objects(bus):
         if found.owner in pending:
@@ -136,11 +138,26 @@ async def _bury(
                 raise
 
 
-async def _shred_conversation(copy: Copy, conversation_id: str) -> None:
+async def _erase_again(copy: Copy, conversation_id: str, pending: set[str]) -> None:
+    """An older log has brought a conversation back, and probably the rest of what was known of its user."""
+    query = select(tables.events).where(tables.events.c.conversation_id == conversation_id)
+    async with copy.database.transaction() as connection:
+        copied = [parse_event(to_record(row)) for row in await connection.execute(query)]
+    first = next((each for each in copied if isinstance(each, ConversationErased)), ConversationErased(cause="request"))
+    async with copy.log.open(conversation_id) as conversation:
+        user_id = conversation.state.user_id
+    if first.cause == "request" or await _has_only(copy, user_id, dict.fromkeys(pending, sys.maxsize)):
+        erasure = Erasure(at=first.at, by=first.by or first.cause, cause=first.cause, conversations=0)
+        tokens = await _customer_tokens(copy.bus, only_expired=first.cause == "retention")
+        await _delete_rows(copy.bus, user_id, erasure, tokens)
+    await _bury(copy, conversation_id, ConversationErased(cause=first.cause, by=first.by))
+
+
+async def _shred_conversation(copy: Copy, conversation_id: str, pending: set[str]) -> None:
     commits = await scan_one(copy.log, conversation_id)
     graves = [commit.position for commit in commits if any(map(is_tombstone, commit.records))]
-    if commits and not graves:  # An older log has brought it back.
-        await _bury(copy, conversation_id, ConversationErased(cause="request"))
+    if commits and not graves:
+        await _erase_again(copy, conversation_id, pending)
     for commit in commits:
         if commit.position not in graves:
             await shred(copy.bus, streams.LOG, commit.position)

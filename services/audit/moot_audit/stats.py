@@ -4,7 +4,7 @@ import math
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from sqlalchemy import Select, func, select
 
@@ -92,14 +92,14 @@ class _Tally:
         )
 
     def _ended(self, run: _Run, at: datetime, reason: e.Reason) -> None:
-        self.latencies.append(max(0, (at.timestamp() - run.began.timestamp()) * 1000))
+        self.latencies.append(max(0, (at - run.began).total_seconds() * 1000))
         self.errors += reason in _FAILED
 
 
 async def compute_stats(database: Database, query: StatsQuery) -> Stats:
     total = _Tally()
     groups: dict[Dimension, dict[str, _Tally]] = {dimension: defaultdict(_Tally) for dimension in query.by}
-    first, last = str(query.since or ""), str(query.until or "9999")
+    first, last = str(query.since or date.min), str(query.until or date.max)
     runs: dict[str | None, _Run] = {}
     conversation_id = ""
     async with database.transaction() as connection:
@@ -110,6 +110,8 @@ async def compute_stats(database: Database, query: StatsQuery) -> Stats:
                 event = e.parse_event(to_record(row))
                 if type(event) is e.Event:
                     continue
+                if event.at.tzinfo is None:
+                    event.at = event.at.replace(tzinfo=UTC)
                 run = _follow(runs, event)
                 day = _day(event.at)
                 if isinstance(event, e.RunOrdered | e.RunClaimed) or not first <= day <= last:
