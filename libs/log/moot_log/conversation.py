@@ -11,7 +11,7 @@ from moot_bus.errors import Refused, Unavailable
 from moot_contracts import subjects
 from moot_contracts.events import Event, parse_event
 from moot_contracts.subjects import Address
-from moot_log import commits
+from moot_log import commits, telemetry
 from moot_log.commits import Commit
 from moot_log.draft import Draft
 from moot_log.fold import apply
@@ -174,5 +174,7 @@ class Conversation:
                 self.round_trip_s = time.monotonic() - began
             except Unavailable:
                 await asyncio.sleep(_RETRY_S)
+        if self._landed:
+            telemetry.observe(self._in_flight, self.state.team, turn)
         self._in_flight = []
         return self._landed

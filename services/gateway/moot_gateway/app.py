@@ -12,6 +12,7 @@ from moot_contracts.base import VERSION, Json
 from moot_contracts.http import Problem
 from moot_gateway import problems, routes
 from moot_gateway.bodies import BoundedBodies
+from moot_gateway.timing import Timing
 
 # FastAPI hides this warning of its own making, but contracts are built on first use, after it has stopped hiding it.
 warnings.filterwarnings("ignore", "The '(validation_|serialization_)?alias' attribute with value")
@@ -47,6 +48,7 @@ def create_app(allowed_origins: list[str] | None = None) -> FastAPI:
     for name in sorted(names, key=lambda name: (name not in _BUSIEST, name)):
         app.include_router(importlib.import_module(f"{routes.__name__}.{name}").router)
     app.add_middleware(BoundedBodies)
+    app.add_middleware(Timing)
     if allowed_origins:
         app.add_middleware(
             CORSMiddleware,

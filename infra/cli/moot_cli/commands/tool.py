@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from moot_contracts.base import Json
 
 
-@click.command()
+@click.command("tool")
 @click.argument("team")
 @click.argument("tool")
 @click.option("--input", "file", type=click.File("rb"), metavar="FILE", help="A JSON object; - is standard input.")
