@@ -32,7 +32,7 @@ async def look(ctx: ToolContext, label: str) -> str:
     """Safe beside others."""
     _note(ctx, "began", label)
     ctx.status(f"looking at {label}")
-    while _is_held(ctx, label):
+    while _is_held(ctx, label):  # noqa: ASYNC110 - the test that lets go is another process
         await asyncio.sleep(0.01)
     _note(ctx, "ended", label)
     return f"saw {label}"
