@@ -1,5 +1,7 @@
 """`moot serve`."""
 
+import contextlib
+import gc
 import importlib
 import socket
 from pathlib import Path
@@ -35,6 +37,8 @@ def command(
     SERVICE is gateway, coordinator, specialists, context, memory or audit. The stack is the one on the data folder, or
     at MOOT_NATS_URL.
     """
+    # Nearly all that a start allocates is kept. `serve` turns collection on again.
+    gc.disable()
     from moot_bus.service import Options, serve
     from moot_cli.launcher.listener import listen
     from moot_cli.launcher.workers import READY, SERVICES
@@ -51,7 +55,8 @@ def command(
         """Tell `moot up` how the start went, if it is waiting to hear."""
         if launcher is None or launcher.fileno() < 0:
             return False
-        with launcher:
+        # It stops listening at the first service that fails.
+        with launcher, contextlib.suppress(OSError):
             launcher.sendall(outcome.encode(errors="replace"))
         return True
 

@@ -6,11 +6,12 @@ import signal
 import subprocess
 import time
 from asyncio.subprocess import Process
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 from typing import Any
 
 from moot_bus.errors import MootError
 from moot_cli import console
+from moot_cli.launcher.adoption import Adopted
 
 _FIRST_DELAY_S, _LONGEST_DELAY_S, _STEADY_S = 0.1, 10, 10
 
@@ -34,7 +35,7 @@ def process_group() -> Iterator[int]:
 class Child:
     def __init__(self, name: str, group: int) -> None:
         self.name, self._group = name, group
-        self.process: Process | None = None
+        self.process: Process | Adopted | None = None
 
     async def start(self) -> None:
         """Return once it is ready, or raise a `MootError` that says why it is not."""
@@ -68,11 +69,24 @@ class Child:
         await self.process.wait()
 
     async def _spawn(self, *command: str, **options: Any) -> Process:
-        self.process = await asyncio.create_subprocess_exec(
+        self.process = process = await asyncio.create_subprocess_exec(
             *command, stdin=subprocess.DEVNULL, process_group=self._group, **options
         )
-        return self.process
+        return process
 
 
 def describe_exit(status: int) -> str:
     return f"exited with status {status}" if status >= 0 else f"was ended by a signal ({signal.strsignal(-status)})"
+
+
+async def until_first(works: Iterable[Coroutine[Any, Any, Any]], event: str = asyncio.FIRST_COMPLETED) -> None:
+    """Run these together until the event, cancel the rest, and raise the first one's error."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=event) if tasks else ((), ())
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()

@@ -1,14 +1,20 @@
 """The services of a local stack, each a `moot serve` of its own."""
 
 import asyncio
+import contextlib
+import json
 import os
+import signal
 import socket
+import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from moot_bus.errors import MootError
 from moot_bus.settings import setting
-from moot_cli.launcher.processes import Child, describe_exit
+from moot_cli.launcher.adoption import Adopted, adopting
+from moot_cli.launcher.forking import Birth
+from moot_cli.launcher.processes import Child, describe_exit, until_first
 
 SERVICES = ("gateway", "coordinator", "specialists", "context", "memory", "audit")
 READY = "ready"
@@ -25,17 +31,70 @@ class Worker(Child):
         self._arguments = [*arguments, *(f"--listener-fd={fd}" for fd in self._fds)]
 
     async def start(self) -> None:
-        # Only a first start applies the switch: a restart must not undo a route that was set since.
-        multi_agent = "" if self.process else setting("USE_MULTI_AGENT") or "true"
-        # The launcher says when all is ready, so its services need speak only of trouble.
-        env = os.environ | {"USE_MULTI_AGENT": multi_agent, "MOOT_LOG_LEVEL": setting("MOOT_LOG_LEVEL") or "warning"}
-        ours, theirs = socket.socketpair()
-        with ours:
+        with self._reports() as (ours, theirs):
             with theirs:
-                command = [*MOOT, "serve", self.name, *self._arguments, f"--report-fd={theirs.fileno()}"]
-                process = await self._spawn(*command, env=env, pass_fds=[*self._fds, theirs.fileno()])
+                birth = self._birth(theirs)
+                await self._spawn(*birth.command, env=_environment(first=not self.process), pass_fds=birth.fds)
+            await self._until_ready(ours)
+
+    @contextlib.contextmanager
+    def _reports(self) -> Iterator[tuple[socket.socket, socket.socket]]:
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
             ours.setblocking(False)
-            report = (await asyncio.get_running_loop().sock_recv(ours, 1 << 16)).decode(errors="replace")
+            yield ours, theirs
+
+    def _birth(self, reports: socket.socket) -> Birth:
+        command = [*MOOT, "serve", self.name, *self._arguments, f"--report-fd={reports.fileno()}"]
+        return Birth(self.name, command, [*self._fds, reports.fileno()])
+
+    async def _adopt(self, reports: socket.socket) -> None:
+        if not (pid := await asyncio.get_running_loop().sock_recv(reports, 4)):
+            raise MootError(f"{self.name} did not start: run `moot serve {self.name}` to see why")
+        self.process = Adopted(int.from_bytes(pid))
+        await self._until_ready(reports)
+
+    async def _until_ready(self, reports: socket.socket) -> None:
+        assert self.process
+        report = (await asyncio.get_running_loop().sock_recv(reports, 1 << 16)).decode(errors="replace")
         if report != READY:
-            ending = describe_exit(await process.wait())
+            ending = describe_exit(await self.process.wait())
             raise MootError(report or f"{self.name} {ending} as it started")
+
+
+async def start_together(workers: Sequence[Worker], group: int) -> None:
+    """Return once all are ready, or raise the first failure."""
+    with adopting() as can_adopt, contextlib.ExitStack() as sockets:
+        if not can_adopt:
+            return await until_first((worker.start() for worker in workers), asyncio.FIRST_EXCEPTION)
+        pairs = {worker: sockets.enter_context(worker._reports()) for worker in workers}
+        births = [worker._birth(theirs) for worker, (_, theirs) in pairs.items()]
+        forker = await asyncio.create_subprocess_exec(
+            *(*MOOT[:-1], "moot_cli.launcher.forking", json.dumps(births)),
+            stdin=subprocess.DEVNULL,
+            env=_environment(first=True),
+            pass_fds=[fd for birth in births for fd in birth.fds],
+            process_group=group,
+        )
+        for _, theirs in pairs.values():
+            theirs.close()
+        try:
+            await until_first((worker._adopt(ours) for worker, (ours, _) in pairs.items()), asyncio.FIRST_EXCEPTION)
+        except BaseException:
+            if forker.returncode is None:
+                # Not `forker.kill`, which may collect it behind the back of asyncio, and so print a warning.
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(forker.pid, signal.SIGKILL)
+            raise
+        finally:
+            await forker.wait()
+        return None
+
+
+def _environment(*, first: bool) -> dict[str, str]:
+    return os.environ | {
+        # Only a first start applies the switch: a restart must not undo a route that was set since.
+        "USE_MULTI_AGENT": (setting("USE_MULTI_AGENT") or "true") if first else "",
+        # The launcher says when all is ready, so its services need speak only of trouble.
+        "MOOT_LOG_LEVEL": setting("MOOT_LOG_LEVEL") or "warning",
+    }
