@@ -63,6 +63,8 @@ class Attachments:
     async def _examine(self, data: bytes) -> Json:
         if not data:
             raise HttpProblem(422, "empty_file", "The file is empty: send its bytes as the body.")
+        if len(data) > MAX_BYTES:
+            raise HttpProblem(413, "too_large", f"The file is over {MAX_BYTES:,} bytes: send a smaller one.")
         if data.startswith(b"--") or media.media_type_of(data) is None:
             detail = "Only JPEG, PNG, GIF, WebP and PDF can be attached, as the raw body and not as a form."
             raise HttpProblem(415, "unsupported_file", f"{detail} Save a HEIC photo as JPEG, and a document as PDF.")

@@ -1,11 +1,13 @@
 """What a caller can do in a conversation, whichever transport they came by."""
 
 import contextlib
+import json
 
 from moot_bus.errors import Refused, Unavailable
 from moot_contracts.base import new_id, now
 from moot_contracts.events import ApprovalDecided, ConversationCreated, UserMessage
 from moot_contracts.http import Accepted, Cancelled, ConversationSummary, Decided, Decision, NewMessage
+from moot_contracts.subjects import key_of
 from moot_contracts.workers import TeamInfo
 from moot_gateway.callers import Caller
 from moot_gateway.gateway import Gateway
@@ -18,9 +20,18 @@ from moot_log.draft import Draft
 from moot_log.state import State
 
 
+def conversation_named(caller: Caller, team: str, name: str) -> str:
+    """The id for a conversation that a client knows by a name of its own. No other user's name leads to it."""
+    return f"conv_{key_of(json.dumps([caller.user_id, team, name]))}"
+
+
 async def create(gateway: Gateway, caller: Caller, team: str, conversation_id: str | None = None) -> str:
+    """With an id from `conversation_named`, it is made only the first time."""
+    known = conversation_id is not None and await gateway.log.last_position(conversation_id)
     conversation_id = conversation_id or new_id("conv")
     await gateway.team(caller, team, conversation_id)
+    if known:
+        return conversation_id
     if caller.is_customer:
         gateway.limits.conversations.take(caller.user_id)
 

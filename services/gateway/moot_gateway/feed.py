@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 
 from moot_bus.errors import Unavailable
 from moot_contracts.base import Json
@@ -13,7 +13,10 @@ from moot_gateway.callers import Caller
 from moot_gateway.gateway import Gateway
 from moot_log.transcript import Transcriber
 
-_RECHECK_S = 5
+CurrentToken = Callable[[], str | None]
+"""A client may renew its token while it follows."""
+
+_RECHECK_S = 2
 
 
 def visible(caller: Caller, records: list[Json]) -> list[Json]:
@@ -21,9 +24,19 @@ def visible(caller: Caller, records: list[Json]) -> list[Json]:
 
 
 async def follow(
-    gateway: Gateway, caller: Caller, token: str | None, conversation_id: str, after: int
+    gateway: Gateway, caller: Caller, token: CurrentToken, conversation_id: str, after: int
 ) -> AsyncGenerator[list[Json]]:
-    """Batches of the events after a `seq`, old and then new. An empty one means that all is quiet.
+    """Batches of the events after a `seq`, old and then new. An empty one means that all is quiet."""
+    async with contextlib.aclosing(follow_stored(gateway, token, conversation_id, after)) as batches:
+        async for records in batches:
+            if (seen := visible(caller, records)) or not records:
+                yield seen
+
+
+async def follow_stored(
+    gateway: Gateway, token: CurrentToken, conversation_id: str, after: int
+) -> AsyncGenerator[list[Json]]:
+    """The same, not yet cut down to what the caller may see.
 
     It ends when the conversation is erased, and raises 401 once the token no longer holds.
     """
@@ -33,10 +46,8 @@ async def follow(
             if time.monotonic() - checked_at > _RECHECK_S:
                 checked_at = time.monotonic()
                 with contextlib.suppress(Unavailable):
-                    await gateway.identify(token)
-            records = [record for commit in commits for record in commit.records if record["seq"] > after]
-            if (seen := visible(caller, records)) or not commits:
-                yield seen
+                    await gateway.identify(token())
+            yield (records := [record for commit in commits for record in commit.records if record["seq"] > after])
             if records and records[-1]["type"] == "conversation_erased":
                 return
 

@@ -1,7 +1,9 @@
 """Every failure leaves the gateway as `application/problem+json`, with a stable code."""
 
 import math
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
@@ -10,7 +12,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import Response
 
 from moot_bus.errors import MootError, Refused, Unavailable
-from moot_contracts.base import describe, explain
+from moot_contracts.base import describe
 from moot_contracts.http import Problem
 from moot_contracts.text import clean
 
@@ -49,7 +51,7 @@ class HttpProblem(HTTPException):
         return Problem(status=self.status_code, code=self.code, title=title, detail=clean(self.detail))
 
 
-EXPECTED = (HTTPException, RequestValidationError, MootError, ClientDisconnect)
+EXPECTED = (HTTPException, RequestValidationError, ValidationError, MootError, ClientDisconnect)
 
 
 def as_problem(error: Exception) -> HttpProblem:
@@ -62,9 +64,9 @@ def as_problem(error: Exception) -> HttpProblem:
             problem.headers = error.headers
             return problem
         case RequestValidationError():
-            return _invalid(error)
+            return _invalid([{**fault, "loc": fault["loc"][1:] or fault["loc"]} for fault in error.errors()[:10]])
         case ValidationError():
-            return HttpProblem(422, "invalid_request", explain(error))
+            return _invalid(error.errors()[:10])
         case Refused():
             return HttpProblem(_STATUS_OF_REFUSAL.get(error.code, 422), error.code, str(error))
         case Unavailable():
@@ -85,14 +87,13 @@ async def respond(_: HTTPConnection, error: Exception) -> Response:
     return Response(problem.body().encode(), problem.status_code, problem.headers, MEDIA_TYPE)
 
 
-def _invalid(error: RequestValidationError) -> HttpProblem:
-    faults = error.errors()[:10]
+def _invalid(faults: Sequence[Mapping[str, Any]]) -> HttpProblem:
     first = faults[0]
-    if first["type"] == "json_invalid":
+    if first["type"] == "json_invalid" and first["loc"]:
         cause = f"{first['ctx']['error']} at character {first['loc'][-1]}"
         return HttpProblem(400, "invalid_json", f"The body is not valid JSON: {cause}.")
-    if first["type"] == "string_too_long" and first["loc"][-1] == "content":
+    if first["type"] == "string_too_long" and first["loc"][-1:] == ("content",):
         limit = first["ctx"]["max_length"]
         return HttpProblem(413, "too_large", f"The message is over {limit:,} characters: send it in parts.")
-    detail = "; ".join(describe(fault["loc"][1:] or fault["loc"], fault["msg"]) for fault in faults)
+    detail = "; ".join(describe(fault["loc"], fault["msg"]) for fault in faults)
     return HttpProblem(422, "invalid_request", detail[:1000])

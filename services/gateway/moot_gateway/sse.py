@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -21,8 +21,11 @@ _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 class EventStream(Response):
     """A chunk is asked for only once the last is on its way, so a slow reader makes nothing pile up."""
 
-    def __init__(self, streams: Streams, caller: Caller, chunks: AsyncGenerator[bytes]) -> None:
-        self._streams, self._caller, self._chunks = streams, caller, chunks
+    def __init__(
+        self, streams: Streams, caller: Caller, chunks: AsyncGenerator[bytes], farewell: Callable[[], bytes] = bytes
+    ) -> None:
+        """`farewell` gives the last chunk, however the stream ends."""
+        self._streams, self._caller, self._chunks, self._farewell = streams, caller, chunks, farewell
         self.status_code, self.media_type, self.background = 200, MEDIA_TYPE, None
         self.init_headers(_HEADERS)
 
@@ -38,7 +41,7 @@ class EventStream(Response):
                         await send({"type": "http.response.body", "body": chunk, "more_body": True})
             finally:
                 gone.cancel()
-        await send({"type": "http.response.body"})
+        await send({"type": "http.response.body", "body": self._farewell()})
 
 
 async def _disconnection(receive: Receive) -> None:

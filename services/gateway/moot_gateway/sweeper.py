@@ -22,7 +22,9 @@ from moot_log.commits import decode
 from moot_log.decisions.claims import is_wanted
 from moot_log.decisions.closing import Ending, close_run, end_turn
 from moot_log.decisions.ordering import order_run
+from moot_log.decisions.tasks import end_task
 from moot_log.draft import Draft
+from moot_log.state import is_task
 
 logger = logging.getLogger("moot.gateway")
 
@@ -113,7 +115,9 @@ class Sweeper:
             elif time.monotonic() - order.noticed_at >= self._patience_s:
                 detail = f"no {address.service} worker of the release {address.release} has the team {address.team}"
                 ending = Ending("error", code="no_worker", message=notice(draft.state, "no_worker"), detail=detail)
-                if start:
+                if is_task(order.run_id):
+                    end_task(draft, order.run_id, ending, turn_release)
+                elif start:
                     close_run(draft, order.run_id, ending)
                 else:
                     end_turn(draft, ending, turn_release)

@@ -34,7 +34,7 @@ async def get_events(
         if not (last.isascii() and last.isdigit() and len(last) < 20):
             raise HttpProblem(422, "invalid_request", "Last-Event-ID: must be the `seq` of an event")
         after = int(last)
-    batches = feed.follow(gateway, caller, bearer_token(request), id, after)
+    batches = feed.follow(gateway, caller, lambda: bearer_token(request), id, after)
     return sse.EventStream(gateway.streams, caller, _frames(batches))
 
 

@@ -1,6 +1,6 @@
 """The firm's name, colour and notice, and a visitor's acceptance of that notice."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 
 from moot_contracts.events import NoticeAccepted
 from moot_contracts.http import AcceptedNotice, Site
@@ -12,8 +12,9 @@ router = APIRouter(prefix="/v1", tags=["site"])
 
 
 @router.get("/site", response_model_exclude_none=True)
-async def get_site(gateway: Shared) -> Site:
-    """It takes no token."""
+async def get_site(gateway: Shared, response: Response) -> Site:
+    """It takes no token, and any site may read it."""
+    response.headers["Access-Control-Allow-Origin"] = "*"
     return gateway.presentation.site
 
 
