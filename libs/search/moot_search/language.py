@@ -21,6 +21,8 @@ _ENGLISH_GRAMMAR = re.compile(
     r"\b(?:I|(?i:what|which|who|how|when|where|why|is|are|am|was|does|do|did|can|could|should|will|would"
     r"|my|me|we|you|have|has|need|want|about|please|explain|tell|from|for|mean|means))\b"
 )
+# OpenCC's Hong Kong forms of these look Simplified, and are not the ones that people there type or print.
+_AS_PRINTED = str.maketrans("説户税閲鈎悦脱兑鋭温", "說戶稅閱鉤悅脫兌銳溫")
 # Enough to tell the language of anything, and it bounds the work on a pasted book.
 _SAMPLE = 4000
 
@@ -41,7 +43,7 @@ def detect_language(text: str) -> Language:
 
 def to_script(text: str, language: str) -> str:
     """Simplified text in Hong Kong's Traditional characters for zh-Hant; otherwise unchanged."""
-    return _convert(text, "s2hk") if language == "zh-Hant" else text
+    return _convert(text, "s2hk").translate(_AS_PRINTED) if language == "zh-Hant" else text
 
 
 def to_simplified(text: str) -> str:

@@ -6,7 +6,7 @@ from moot_agents import Desk, MootError, ToolContext, tool, without_model
 
 from .eligibility import Assessment, Profile, assess, load_rulebook
 from .eligibility.summary import summarise
-from .reference import assess_known_facts, consult, load_script, quote
+from .reference import assess_known_facts, consult, language_of, load_script, quote
 
 # A mistake in an edited data file stops the team from loading, rather than a client's turn.
 load_rulebook()
@@ -27,7 +27,7 @@ async def assess_eligibility(ctx: ToolContext, facts: Facts) -> Assessment:
     that would settle the most. Only the facts given here are used, and they are remembered with the result.
     """
     profile = Profile.model_validate(facts.model_dump(exclude={"hypothetical"}))
-    assessment = assess(profile, today=ctx.now.date(), language=load_script().language(ctx.language))
+    assessment = assess(profile, today=ctx.now.date(), language=language_of(ctx.language))
     if ctx.conversation_id and assessment.profile and not facts.hypothetical:
         try:
             await _remember(ctx, assessment)

@@ -5,8 +5,9 @@ from functools import cache
 from string import Formatter
 from typing import Any, Literal
 
-from opencc import OpenCC
 from pydantic import BaseModel, ConfigDict, Field
+
+from moot_search.language import to_script
 
 Language = Literal["zh-Hans", "zh-Hant", "en"]
 
@@ -57,15 +58,6 @@ class _Figures(Formatter):
         return f"{value // 10_000}{ten_thousand}港元" if value and value % 10_000 == 0 else f"{value:,}港元"
 
 
-def simplified(text: str) -> str:
-    return str(_converter("hk2s").convert(text))
-
-
 @cache
 def _traditional(template: str) -> str:
-    return str(_converter("s2hk").convert(template))
-
-
-@cache
-def _converter(name: str) -> OpenCC:
-    return OpenCC(name)
+    return to_script(template, "zh-Hant")

@@ -9,7 +9,9 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from .text import Data, Text, simplified
+from moot_search.language import to_simplified
+
+from .text import Data, Text
 
 _PARTS = re.compile(r"[\u3400-\u9fff]+|[^\u3400-\u9fff()/]+")
 
@@ -79,6 +81,6 @@ class Universities(Data):
 
 def _key(name: str) -> str:
     """A name without its script, case, accents, punctuation and spacing."""
-    plain = unicodedata.normalize("NFKD", simplified(name)).casefold().replace("&", " and ")
+    plain = unicodedata.normalize("NFKD", to_simplified(name)).casefold().replace("&", " and ")
     words = re.findall(r"[^\W_]+", "".join(char for char in plain if not unicodedata.combining(char)))
     return "".join("university" if word in ("univ", "uni") else word for word in words if word not in ("the", "at"))

@@ -10,7 +10,7 @@ from .profile import Profile
 from .text import Data, Text
 
 
-def _slots(*names: str) -> AfterValidator:
+def slots(*names: str) -> AfterValidator:
     def check(text: Text) -> Text:
         text.check_slots(names)
         return text
@@ -18,8 +18,8 @@ def _slots(*names: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-Plain = Annotated[Text, _slots()]
-Valued = Annotated[Text, _slots("value")]
+Plain = Annotated[Text, slots()]
+Valued = Annotated[Text, slots("value")]
 
 
 class Ask(Text):
@@ -37,9 +37,9 @@ class Wording(Data):
     stated_months: Valued
     stated_hkd: Valued
     stated_university: Valued
-    stated_criteria: Annotated[Text, _slots("met", "open")]
+    stated_criteria: Annotated[Text, slots("met", "open")]
     apply_by: Valued
-    family_total: Annotated[Text, _slots("people", "total")]
+    family_total: Annotated[Text, slots("people", "total")]
     family_unknown: Plain
 
     short_of_work: Valued
@@ -50,7 +50,7 @@ class Wording(Data):
     short_of_degree: Valued
 
     university_unmatched: Valued
-    university_ambiguous: Annotated[Text, _slots("value", "candidates")]
+    university_ambiguous: Annotated[Text, slots("value", "candidates")]
     university_conflict: Valued
     degree_conflict: Plain
     work_conflict: Plain
@@ -69,11 +69,11 @@ class Wording(Data):
     warnings: Plain
     sources: Plain
     secondary: Plain
-    labelled: Annotated[Text, _slots("label", "text")]
+    labelled: Annotated[Text, slots("label", "text")]
     separator: Plain
 
     question_count: int = Field(ge=1)
-    questions: dict[str, Annotated[Ask, _slots()]]
+    questions: dict[str, Annotated[Ask, slots()]]
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

@@ -111,12 +111,13 @@
 - [初创, 创业公司, 新公司, start-up, startup, new company]
 - [知名企业, 跨国公司, 名企, 大厂, 大公司, 外企, 500强, 五百强, multinational, MNC, well-known firm, Fortune 500]
 - [研发, 研究及开发, 科研, R&D, research and development]
-- [语言, 英语, 英文, 外语, 雅思, 托福, 四六级, language, English, IELTS, TOEFL]
+- [语言, 英语, 英文, 外语, 粤语, 广东话, 雅思, 托福, 四六级, language, English, Cantonese, IELTS, TOEFL]
 - [年龄, 年纪, 岁数, 几岁, 多少岁, 几多岁, 超龄, age, how old, too old, years old]
 
 # Applying
 - [条件, 要求, 资格, 门槛, 准则, 够格, requirement, criteria, criterion, eligibility, qualify, prerequisite, threshold]
 - [流程, 步骤, 程序, 手续, 怎么办理, 怎么申请, 点申请, 点样申请, steps, procedure, how to apply]
+- [案例, 个案, 示例, 例子, illustration, case study, example]
 - [材料, 文件, documents, paperwork, papers]
 - [审批, 处理时间, 出结果, 批下来, 下签, 出签, 等多久, 等几耐, 批几耐, 几时批, processing time, turnaround, wait]
 - [多久, 多长时间, 几耐, 几长时间, 要几时, how long]

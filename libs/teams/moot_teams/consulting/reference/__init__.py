@@ -2,7 +2,7 @@
 
 from .consultation import consult
 from .quoting import quote
-from .script import load_script
+from .script import language_of, load_script
 from .verdicts import assess_known_facts
 
-__all__ = ["assess_known_facts", "consult", "load_script", "quote"]
+__all__ = ["assess_known_facts", "consult", "language_of", "load_script", "quote"]

@@ -5,16 +5,46 @@ from collections.abc import Awaitable, Callable
 from moot_agents import Desk, ToolFailed
 
 from ..eligibility import Language, load_rulebook
-from .script import load_script
+from .script import language_of, load_script
+from .state import last_state
+from .verdicts import known_facts
 
 Expert = Callable[[str], Awaitable[str]]
 
 
 async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
+    script, message, language = load_script(), desk.task, language_of(desk.language)
+    if reply := await _about_us(desk, language):
+        return reply
+    facts, schemes = await _facts(desk), script.schemes_in(message)
+    choosing = script.wants("options", message)
+    personal = choosing or script.wants("eligibility", message)
+
+    parts = []
+    if schemes or not (facts and choosing):
+        parts.append(await _or(policy(message), script.search_failed.say(language)))
+    # A question that matches no article may be about the client, in words that no cue has.
+    assessing = bool(facts) and (personal or bool(schemes) or parts == [script.not_found.say(language)])
+    if assessing:
+        parts.append(await _or(assessment(message), script.assessment_failed.say(language)))
+    elif personal:
+        parts.append(script.use_the_form.say(language))
+    if script.wants("trouble", message):
+        parts.append(script.see_a_person.say(language))
+
+    state = last_state(desk)
+    if assessing or state["currentStage"] == "greeting":
+        state["currentStage"] = "assessment" if assessing else "needs"
+    news = {"collectedFields": facts, "topic": script.scheme_names_in(message)}
+    desk.report(state | {key: value for key, value in news.items() if value})
+    return "\n\n".join(parts)
+
+
+async def _about_us(desk: Desk, language: Language) -> str | None:
+    """The reply to a message that no article answers."""
     script, message = load_script(), desk.task
-    language, known = script.language(desk.language), bool(desk.context.get("profile"))
     if script.wants("greeting", message):
-        lines = [script.welcome_back] if known else [script.welcome, script.use_the_form]
+        lines = [script.welcome_back] if await _facts(desk) else [script.welcome, script.use_the_form]
         return "\n\n".join(line.say(language) for line in lines)
     if script.wants("thanks", message):
         return script.thanks.say(language)
@@ -25,20 +55,10 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
         return script.person_asked.say(language)
     if script.wants("contact", message):
         return _contact(desk, language)
-
-    parts = [await _or(policy(message), script.search_failed.say(language))]
-    if known and (script.wants("eligibility", message) or script.schemes_in(message)):
-        parts.append(await _or(assessment(message), script.assessment_failed.say(language)))
-    elif script.wants("eligibility", message):
-        parts.append(script.use_the_form.say(language))
-    return "\n\n".join(parts)
-
-
-async def _or(answer: Awaitable[str], apology: str) -> str:
-    try:
-        return await answer
-    except ToolFailed:
-        return apology
+    if (firm := desk.firm).product and firm.price and script.wants("price", message):
+        offer = script.price.say(language, product=firm.product, price=f"{firm.currency.upper()} {firm.price:,}")
+        return "\n\n".join(filter(None, [offer, firm.product_description]))
+    return None
 
 
 def _contact(desk: Desk, language: Language) -> str:
@@ -49,3 +69,17 @@ def _contact(desk: Desk, language: Language) -> str:
         if (value := getattr(desk.firm, detail))
     ]
     return "\n".join([script.contact.say(language), "", *lines]) if lines else script.no_contact.say(language)
+
+
+async def _facts(desk: Desk) -> dict[str, object]:
+    try:
+        return await known_facts(desk) if desk.context.get("profile") else {}
+    except ToolFailed:
+        return {}
+
+
+async def _or(answer: Awaitable[str], apology: str) -> str:
+    try:
+        return await answer
+    except ToolFailed:
+        return apology

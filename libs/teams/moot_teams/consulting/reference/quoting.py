@@ -1,42 +1,53 @@
 """The policy expert's part: the passage that answers a question, with its source and date."""
 
-from typing import Any
+from urllib.parse import quote as escape
 
 from moot_agents import Desk
-from moot_search.language import to_script
+from moot_search.language import to_script, to_simplified
 
 from ..eligibility import Language, load_rulebook
-from .script import load_script
+from .choosing import Passage, passages_for, questions_in
+from .script import language_of, load_script
 
-Passage = dict[str, Any]
-
-_SEARCHED = 2000
 _RELATED = 2
 
 
-async def quote(desk: Desk, question: str) -> str:
-    script = load_script()
-    language = script.language(desk.language)
-    found = await desk.call("search_knowledge", query=question[:_SEARCHED])
-    if not (passages := [each for each in found if each["relevant"]]):
+async def quote(desk: Desk, message: str) -> str:
+    script, language = load_script(), language_of(desk.language)
+    ranked = [found for question in questions_in(message) if (found := await passages_for(desk, question, message))]
+    if not ranked:
         return script.not_found.say(language)
-    best, *others = passages
-    parts = [f"**{_heading(best)}**", best["text"], _citation(best, language)]
-    if related := [f"- {_heading(each)}" for each in others[:_RELATED]]:
-        parts += [script.related.say(language), "\n".join(related)]
-    return to_script("\n\n".join(parts), language)
+    best = list(dict.fromkeys(found[0] for found in ranked))
+    opening = script.found if _readable(best[0], language) else script.other_language
+    parts = [opening.say(language), *(_quotation(each, language) for each in best)]
+    quoted = {each.heading for each in best}
+    related = {
+        f"- {_in_script(each.heading, each, language)}": None
+        for each in ranked[0]
+        if each.heading not in quoted and each.heading.endswith(("?", "？")) and _readable(each, language)
+    }
+    if related and len(best) == 1:
+        parts += [script.related.say(language), "\n".join([*related][:_RELATED])]
+    return "\n\n".join(parts)
 
 
-def _heading(passage: Passage) -> str:
-    title: str = passage.get("title") or passage["source"]
-    return title.partition(": ")[2] or title
-
-
-def _citation(passage: Passage, language: Language) -> str:
+def _quotation(passage: Passage, language: Language) -> str:
     script, words = load_script(), load_rulebook().wording
-    source = f"[{passage['source']}]({passage['url']})" if passage.get("url") else passage["source"]
-    status = script.statuses.get(passage.get("status", ""))
-    details = filter(None, [source, passage.get("date"), status and status.say(language)])
-    return words.labelled.say(
-        language, label=script.source.say(language), text=words.separator.say(language).join(details)
+    heading, text, source = (
+        _in_script(each, passage, language) for each in (passage.heading, passage.text, passage.source)
     )
+    if passage.url.startswith(("https://", "http://")):
+        source = f"[{source}]({escape(passage.url, safe=':/?#@!$&*+,;=%~')})"
+    caveat = script.statuses[passage.status].say(language) if passage.status in script.statuses else ""
+    details = words.separator.say(language).join(each for each in (source, passage.date, caveat) if each)
+    return f"**{heading}**\n\n{text}\n\n{words.labelled.say(language, label=script.source.say(language), text=details)}"
+
+
+def _readable(passage: Passage, language: Language) -> bool:
+    return passage.language[:2] == language[:2]
+
+
+def _in_script(text: str, passage: Passage, language: Language) -> str:
+    if (passage.language, language) == ("zh-Hant", "zh-Hans"):
+        return to_simplified(text)
+    return text if passage.language == "zh-Hant" else to_script(text, language)

@@ -8,14 +8,28 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from moot_search.language import to_simplified
+
 from ..eligibility.assessment import Scheme
 from ..eligibility.rulebook import read_data
-from ..eligibility.text import Data, Language, Text, simplified
-from ..eligibility.wording import Plain, Valued
+from ..eligibility.text import Data, Language, Text
+from ..eligibility.wording import Plain, Valued, slots
 
-Intent = Literal["greeting", "thanks", "who", "person", "contact", "eligibility"]
+Intent = Literal[
+    "greeting",
+    "thanks",
+    "who",
+    "person",
+    "contact",
+    "price",
+    "options",
+    "eligibility",
+    "example",
+    "trouble",
+    "elsewhere",
+]
 Detail = Literal["wechat", "phone", "email", "hours"]
-Cue = Annotated[re.Pattern[str], BeforeValidator(lambda patterns: "|".join(patterns))]
+Cue = Annotated[re.Pattern[str], BeforeValidator(lambda cue: "|".join(map(str, cue)) if isinstance(cue, list) else cue)]
 
 # Enough to tell what a message wants, and it bounds the work on a pasted book.
 _LISTENED_TO = 1000
@@ -33,8 +47,12 @@ class Script(Data):
     contact: Plain
     no_contact: Plain
     details: dict[Detail, Plain]
+    price: Annotated[Text, slots("product", "price")]
+    see_a_person: Plain
 
-    source: Text
+    overview: Plain
+    found: Plain
+    source: Plain
     statuses: dict[str, Plain]
     other_language: Plain
     related: Plain
@@ -44,6 +62,7 @@ class Script(Data):
     use_the_form: Plain
     from_saved_facts: Plain
     your_position: Plain
+    see_all: Plain
     facts_left_out: Valued
     assessment_failed: Plain
     not_saved: Plain
@@ -55,9 +74,14 @@ class Script(Data):
         plain = _plain(message)
         return [scheme for scheme, cue in self.schemes.items() if cue.search(plain)]
 
-    @staticmethod
-    def language(code: str) -> Language:
-        return "zh-Hans" if code == "zh-Hans" else "zh-Hant" if code == "zh-Hant" else "en"
+    def scheme_names_in(self, message: str) -> str:
+        """The words by which it names them."""
+        plain = _plain(message)
+        return " ".join({found[0]: None for cue in self.schemes.values() if (found := cue.search(plain))})
+
+
+def language_of(code: str) -> Language:
+    return "zh-Hans" if code == "zh-Hans" else "zh-Hant" if code == "zh-Hant" else "en"
 
 
 @cache
@@ -68,4 +92,4 @@ def load_script() -> Script:
 def _plain(message: str) -> str:
     """Lower case and Simplified, with one space for any run of punctuation."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", message[:_LISTENED_TO]).casefold())
-    return simplified(" ".join(words))
+    return to_simplified(" ".join(words))

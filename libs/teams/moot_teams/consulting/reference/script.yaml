@@ -16,12 +16,35 @@ intents:
   contact:
     - (你们|你哋|贵司|贵公司|你)(公司)?[的嘅]?(微信|电话|邮箱|电邮|联系方式|联络方法|(工作|营业|上班|办公)时间|几点)|(怎么|如何|点样?)(联系|联络)你|加个?微信
     - \byour (firm s |office |opening |working )?(wechat|phone|number|email|contact|hours)\b|\b(contact|reach|call) (you|your firm)\b
+  price:
+    - (你们|你哋|贵司|贵公司).{0,6}(收费|价格|价钱|多少钱|几多?钱|点收)|付费评估|(服务|咨询|评估)费
+    - \bpaid assessment\b|\byour (\w+ )?(fees?|prices?|rates)\b|\byou charge\b
+  # Which of all the schemes.
+  options:
+    - (申请|适合|符合|走|办|选)(哪|边个|边啲|什么(计划|签证|条件)|乜|咩)|(哪|边|什么).{0,6}(适合|啱)我|有(什么|哪些|乜|咩)(办法|途径|方法|方式|选择|路)
+    - 我的(情况|条件|资格|结果)|我嘅(情况|条件|资格)|评估(一下|下|结果|我)|帮我(评估|看看|睇)|还差(什么|多少)|争(乜|几多)|下一步
+    - ^(那|咁)?我(符不?符?合|够不?够?|有没?有?|有冇|合)(条件|资格|要求|格)?[吗么]?$|^(那|咁)?我(能|可以?)(不能|不可以|唔可以)?(申请|办)[吗么]?$
+    - \b(which|what) (\w+ )?(schemes?|visas?|routes?|programmes?|programs?|options?)\b.*\b(i|me|we|us)\b
+    - \b(assess me|my (assessment|eligibility|options|results?)|what (am i missing|should i do next)|where do i stand)\b
+    - \bwhat (can|could|do|am) i (apply|qualify|eligible)\b|^(so )?(am i eligible|do i qualify|can i apply)$
+  # Whether this person can.
   eligibility:
-    - 我.{0,40}(符不?符?合|合唔合|够不?够?(资格|格|条件|分)|有没?有?资格|有冇资格|[能可](不[能可]|唔可)?以?(申请|办|走|报)|适合)
-    - 适合我|我的(情况|条件|资格|结果)|我嘅(情况|条件|资格)|评估(一下|下|结果|我)|帮我(评估|看看|睇)|还差(什么|多少)|争(乜|几多)|下一步
+    - 我.{0,40}(符不?符?合|合唔合|够[不唔]?够?(资格|格|条件|分|申请)|有没?有?资格|有冇资格|[能可](不[能可]|唔可)?以?(申请|办|走|报)|适合)
     - \b(am i|are we|would i be|i am|i m) (\w+ )?(eligible|qualified)\b|\b(do|would|will|whether|if) (i|we) (\w+ )?(qualify|meet)\b
-    - \b(can|could|should) (i|we) (\w+ )?apply\b|\b(suits?|fits?|for|to|assess) me\b|\bmy (assessment|eligibility|options|results?|chances)\b
-    - \bwhat (am i missing|should i do next)\b
+    - \b(can|could|should) (i|we) (\w+ )?apply\b
+  example:
+    - 案例|个案|示例|例子|(像|和|跟|同)我(一样|类似|差不多|咁)
+    - \b(examples?|illustrations?|case stud(y|ies)|(any|similar|past) cases|(people|someone|anyone) like me)\b
+  # A person should look at it.
+  trouble:
+    - 我.{0,12}(被拒|拒签|逾期|过期|案底|犯罪记录|刑事记录)
+    - \b(i|my)\b.{0,30}\b((was|been|got) (refused|rejected)|overstayed|expired|convicted|conviction|criminal record)\b
+  # Subjects that share words with the articles. Only a passage that is itself about one is quoted for it.
+  elsewhere:
+    - (移民|移居)(去|到)?(美国|加拿大|英国|澳洲|澳大利亚|新西兰|新加坡|日本|欧洲)|(申请|办理?|拿|攞)(美国|加拿大|英国|澳洲|新加坡|日本)(绿卡|签证|永居)
+    - 所得税|薪俸税|利得税|税率|交多少税|房价|房租|申请学校|插班
+    - \b(move|moving|emigrate|immigrate|migrate) to (the )?(us|usa|united states|canada|uk|australia|new zealand|singapore|japan|europe)\b
+    - \b(get|apply for) an? (us|american|canadian|uk|australian|schengen) (green card|visa)\b|\b(income|salaries|profits) tax\b|\btax rates?\b
 
 schemes:
   TTPS_A: ['(高[才材]|高端人才|ttps|top talent)(?!.*([bc] ?类|(category|cat) [bc]\b))|(?<![a-z])a ?类|(category|cat) a\b']
@@ -71,6 +94,20 @@ details:
   email: {en: Email, zh-Hans: 邮箱, zh-Hant: 電郵}
   hours: {en: Hours, zh-Hans: 工作时间}
 
+price:
+  en: '{product} costs {price}. It is optional, and apart from the government''s fees. To order it, write "talk to a person".'
+  zh-Hans: "{product}的价格为{price}，属于自选服务，不含政府收费。如需购买，请输入“转人工”。"
+see_a_person:
+  en: A case like this is best looked at by a consultant. Write "talk to a person" if you would like one.
+  zh-Hans: 这类情况最好由顾问具体判断。如有需要，请输入“转人工”。
+
+# What is searched for when the question is which scheme to choose.
+overview:
+  en: What are the ways to move to Hong Kong, and which scheme suits me?
+  zh-Hans: 移居香港有哪些途径？我适合哪个计划？
+found:
+  en: "The closest match in our sources:"
+  zh-Hans: 资料库中最相关的内容：
 source:
   en: Source
   zh-Hans: 来源
@@ -83,11 +120,11 @@ statuses:
     en: an invented example, not a real client
     zh-Hans: 虚构示例，并非真实客户
 other_language:
-  en: "I found this only in Chinese:"
-  zh-Hans: 只找到英文资料：
+  en: "The closest match in our sources is in Chinese:"
+  zh-Hans: 资料库中最相关的内容只有英文版：
 related:
-  en: "If that is not what you meant, you could ask:"
-  zh-Hans: 如果这不是你想问的，还可以问：
+  en: "You could also ask:"
+  zh-Hans: 你还可以问：
 not_found:
   en: I found nothing relevant to that in our sources, so I will not guess. They cover Hong Kong's admission schemes, dependants, renewal, permanent residence and government fees. Try naming the scheme and the point, such as "TTPS renewal".
   zh-Hans: 资料库中没有找到与这个问题相关的内容，我不作猜测。资料涵盖香港各项入境计划、受养人、续签、永久居留和政府收费。你可以写明计划名称和想了解的事项再问，例如“高才通续签”。
@@ -99,11 +136,14 @@ use_the_form:
   en: To see which schemes' criteria you meet, fill in the eligibility form. Leave blank whatever you do not know.
   zh-Hans: 想知道自己符合哪些计划的条件，请填写资格评估表，不清楚的项目可以留空。
 from_saved_facts:
-  en: This uses the facts that you saved earlier, not any in your latest message. To add or change one, use the eligibility form.
-  zh-Hans: 以上评估依据你之前保存的资料，不包括刚才消息里的内容。如需补充或修改，请填写资格评估表。
+  en: Only your saved facts were used, not any in this message. To add or change one, use the eligibility form.
+  zh-Hans: 评估只依据你已保存的资料，不包括这条消息里的内容。如需补充或修改，请填写资格评估表。
 your_position:
   en: Where you stand
   zh-Hans: 你的情况
+see_all:
+  en: Ask "Which schemes can I apply for?" for the full assessment, with its sources.
+  zh-Hans: 问“我可以申请哪些计划？”可以查看完整评估及来源。
 facts_left_out:
   en: "I could not use what is saved for these, so please answer them again: {value}"
   zh-Hans: 以下问题已保存的答案无法使用，请重新填写：{value}

@@ -276,13 +276,13 @@ questions:
   annual_income_hkd:
     weight: 2
     en: What was your taxable income from work or business in the past year, in Hong Kong dollars?
-    zh-Hans: 你过去一年来自工作或业务的应课税收入折合多少港元？
+    zh-Hans: 你过去一年来自工作或业务的应课税收入相当于多少港元？
   investment_income_hkd:
     en: What did your personal investments return in the past year, in Hong Kong dollars?
-    zh-Hans: 你过去一年的个人投资收益折合多少港元？
+    zh-Hans: 你过去一年的个人投资收益相当于多少港元？
   owned_business_profit_hkd:
     en: If you own a business, what was its profit in the past year, in Hong Kong dollars?
-    zh-Hans: 如你拥有企业，它过去一年的盈利折合多少港元？
+    zh-Hans: 如你拥有企业，它过去一年的盈利相当于多少港元？
   owns_listed_company:
     weight: 0.5
     en: Do you own a listed company?
@@ -348,7 +348,7 @@ questions:
     zh-Hans: 该毕业证书上的日期是哪一天？
   net_assets_hkd:
     en: If you are considering the investment route, what are your net assets in Hong Kong dollars?
-    zh-Hans: 如考虑投资途径，你的净资产折合多少港元？
+    zh-Hans: 如考虑投资途径，你的净资产相当于多少港元？
   net_assets_months_held:
     after: [net_assets_hkd]
     en: For how many months have your net assets stayed at that level?

@@ -1,0 +1,81 @@
+"""Which of the passages that search found answers a question."""
+
+import re
+from dataclasses import dataclass, fields
+
+from moot_agents import Desk
+from moot_search.language import to_simplified
+
+from .script import language_of, load_script
+from .state import last_state
+
+_SEARCHED_CHARACTERS = 2000
+_CANDIDATES = 12
+_MOST_QUESTIONS = 3
+_AFTER_A_QUESTION = re.compile(r"(?<=[?？])(?![?？!！])")
+
+
+@dataclass(frozen=True)
+class Passage:
+    title: str
+    text: str
+    source: str
+    url: str
+    date: str
+    status: str
+    language: str
+
+    @property
+    def article(self) -> str:
+        return self.title.partition(": ")[0]
+
+    @property
+    def heading(self) -> str:
+        return self.title.partition(": ")[2] or self.title or self.source
+
+    def is_headed(self, question: str) -> bool:
+        return to_simplified(question).strip().casefold() == to_simplified(self.heading).casefold()
+
+
+def questions_in(message: str) -> list[str]:
+    """A message that asks a few things is searched once for each. Whatever follows the last goes with it."""
+    *questions, rest = _AFTER_A_QUESTION.split(message[:_SEARCHED_CHARACTERS])
+    if not 1 < len(questions) <= _MOST_QUESTIONS:
+        return [message[:_SEARCHED_CHARACTERS]]
+    return [*questions[:-1], questions[-1] + rest]
+
+
+async def passages_for(desk: Desk, question: str, message: str) -> list[Passage]:
+    """The relevant ones, best first. `message` is the whole of which the question is a part."""
+    script = load_script()
+    found = await _search(desk, question)
+    if same := [each for each in found if each.is_headed(message)]:
+        return same
+    # An invented case is told in a client's words, so it matches well, but it is no authority for a rule.
+    cases = [each for each in found if each.status == "illustration"]
+    rules = [each for each in found if each not in cases]
+    found = [*cases, *rules] if script.wants("example", question) else rules
+    if script.schemes_in(question):
+        return _own_scheme_first(found, question)
+    if script.wants("elsewhere", question):
+        return [each for each in found if script.wants("elsewhere", f"{each.heading} {each.text}")]
+    if script.wants("options", question):
+        return (await _search(desk, script.overview.say(language_of(desk.language))))[:1] + found
+    if found and (topic := script.scheme_names_in(message) or last_state(desk).get("topic")):
+        # A follow-up is about the scheme under discussion. The topic only reorders, or it would make anything relevant.
+        schemes, hits = set(script.schemes_in(str(topic))), await _search(desk, f"{topic} {question}")
+        own = [each for each in hits if each in found and schemes.intersection(script.schemes_in(each.article))]
+        return own or _own_scheme_first(found, str(topic))
+    return found
+
+
+def _own_scheme_first(found: list[Passage], text: str) -> list[Passage]:
+    """One scheme's quota or deadline, quoted for another, is worse than a looser match."""
+    script = load_script()
+    asked = set(script.schemes_in(text))
+    return sorted(found, key=lambda each: asked.isdisjoint(script.schemes_in(each.title) or asked))
+
+
+async def _search(desk: Desk, query: str) -> list[Passage]:
+    hits = await desk.call("search_knowledge", query=query, limit=_CANDIDATES, language=language_of(desk.language))
+    return [Passage(*(hit.get(field.name, "") for field in fields(Passage))) for hit in hits if hit["relevant"]]
