@@ -15,7 +15,7 @@ WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
 	inherit SSL_CERT_FILE cert;
 UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 
-.PHONY: install run test test-live check format schemas lock
+.PHONY: install run test test-live chaos bench check format schemas lock
 
 install: .venv/.nats-server
 	@:
@@ -25,6 +25,10 @@ run: install
 
 test: install
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# About twenty minutes of faults, all on loopback.
+chaos: install
+	$(BIN)/pytest -m chaos -s --timeout=1800 $(ARGS)
 
 # Needs ANTHROPIC_API_KEY, and spends real money.
 test-live: install

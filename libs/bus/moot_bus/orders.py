@@ -13,7 +13,7 @@ from faststream.nats import JStream, NatsMessage, PullSub
 from nats.aio.msg import Msg
 from nats.js import api
 
-from moot_bus import logs, streams, tracing
+from moot_bus import kill_points, logs, streams, tracing
 from moot_bus.bus import Bus, undecoded
 from moot_bus.errors import Unavailable
 from moot_bus.reading import Stored
@@ -154,7 +154,9 @@ class Orders:
             with contextlib.suppress(nats.errors.Error):
                 match disposition:
                     case Done():
-                        await message.ack()
+                        kill_points.reach("before_ack")
+                        await (message.ack_sync() if kill_points.is_armed() else message.ack())
+                        kill_points.reach("after_ack")
                     case Later(seconds):
                         await message.nak(delay=seconds)
 

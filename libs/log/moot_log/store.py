@@ -9,7 +9,7 @@ import nats.errors
 from nats.aio.msg import Msg
 from nats.js.errors import APIError
 
-from moot_bus import streams
+from moot_bus import kill_points, streams
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused, Unavailable
 from moot_bus.table import CONFLICTS
@@ -132,8 +132,9 @@ class Store:
         }
         if not self.bus.client.is_connected:
             raise Unavailable("NATS", "the connection is down")
+        kill_points.reach("before_append")
         try:
-            return (await self.bus.js.publish(subject, data, headers=headers, timeout=2)).seq
+            stored = await self.bus.js.publish(subject, data, headers=headers, timeout=2)
         except nats.errors.Error as error:
             code = error.err_code if isinstance(error, APIError) else None
             if code in CONFLICTS:
@@ -141,3 +142,5 @@ class Store:
             if code in _STORAGE_FULL:
                 raise Refused("storage_full", "the log has no room: free some disk space on the NATS server") from error
             raise Unavailable("NATS", str(error)) from error
+        kill_points.reach("after_append")
+        return stored.seq
