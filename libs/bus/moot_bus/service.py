@@ -14,7 +14,7 @@ from pathlib import Path
 from moot_bus import logs, metrics, tracing
 from moot_bus.bus import Bus
 from moot_bus.roster import Announcer
-from moot_bus.settings import DataFolder, NatsAccess
+from moot_bus.settings import DataFolder, NatsAccess, setting
 from moot_contracts.base import new_id
 from moot_contracts.subjects import DEFAULT_RELEASE
 from moot_contracts.workers import Announcement
@@ -71,9 +71,19 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
         await metrics.answer_scrapes(bus.client, name)
         for announcer in announcers:
             await announcer.start()
+        if health_file := setting("MOOT_HEALTH_FILE"):
+            bus.spawn(_show_health(bus, Path(health_file)))
         on_ready()
         logger.info("started")
         await stop.wait()
         logger.info("stopping")
         for announcer in announcers:
             await announcer.leave()
+
+
+async def _show_health(bus: Bus, file: Path) -> None:
+    """For a container's health check, which can then look at a file's age rather than start Python."""
+    while True:
+        if bus.client.is_connected:
+            await asyncio.to_thread(file.touch)
+        await asyncio.sleep(1)
