@@ -47,8 +47,8 @@ class Visitor:
     calls: list = field(default_factory=list)
 
     def ask(self, message, language=None):
-        desk = _Desk(self, message, language or detect_language(message))
-        return asyncio.run(desk.ask(self.lead, message))
+        desk = _Desk(self, message, language or detect_language(message), leads=True)
+        return asyncio.run(self.team.references[self.lead](desk))
 
     async def request(self, verb, body, _):
         if verb is requests.RECALL_FACTS:
@@ -64,6 +64,7 @@ class _Desk:
     visitor: Visitor
     task: str
     language: str
+    leads: bool
 
     @property
     def firm(self):
@@ -71,11 +72,11 @@ class _Desk:
 
     @property
     def context(self):
-        blocks = {"profile": self.visitor.profile, "state": self.visitor.state}
+        blocks = {"profile": self.visitor.profile, "state": self.visitor.state} if self.leads else {}
         return {kind: json.dumps(value) for kind, value in blocks.items() if value}
 
     async def ask(self, agent, task):
-        return await self.visitor.team.references[agent](_Desk(self.visitor, task, self.language))
+        return await self.visitor.team.references[agent](_Desk(self.visitor, task, self.language, leads=False))
 
     async def call(self, name, /, **arguments):
         async def connect():

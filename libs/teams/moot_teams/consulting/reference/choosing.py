@@ -7,7 +7,6 @@ from moot_agents import Desk
 from moot_search.language import to_simplified
 
 from .script import language_of, load_script
-from .state import last_state
 
 _SEARCHED_CHARACTERS = 2000
 _CANDIDATES = 12
@@ -45,7 +44,7 @@ def questions_in(message: str) -> list[str]:
     return [*questions[:-1], questions[-1] + rest]
 
 
-async def passages_for(desk: Desk, question: str, message: str) -> list[Passage]:
+async def passages_for(desk: Desk, question: str, message: str, topic: str) -> list[Passage]:
     """The relevant ones, best first. `message` is the whole of which the question is a part."""
     script = load_script()
     found = await _search(desk, question)
@@ -61,11 +60,11 @@ async def passages_for(desk: Desk, question: str, message: str) -> list[Passage]
         return [each for each in found if script.wants("elsewhere", f"{each.heading} {each.text}")]
     if script.wants("options", question):
         return (await _search(desk, script.overview.say(language_of(desk.language))))[:1] + found
-    if found and (topic := script.scheme_names_in(message) or last_state(desk).get("topic")):
+    if found and topic:
         # A follow-up is about the scheme under discussion. The topic only reorders, or it would make anything relevant.
-        schemes, hits = set(script.schemes_in(str(topic))), await _search(desk, f"{topic} {question}")
+        schemes, hits = set(script.schemes_in(topic)), await _search(desk, f"{topic} {question}")
         own = [each for each in hits if each in found and schemes.intersection(script.schemes_in(each.article))]
-        return own or _own_scheme_first(found, str(topic))
+        return own or _own_scheme_first(found, topic)
     return found
 
 

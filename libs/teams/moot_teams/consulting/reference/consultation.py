@@ -6,7 +6,7 @@ from moot_agents import Desk, ToolFailed
 
 from ..eligibility import Language, load_rulebook
 from .script import language_of, load_script
-from .state import last_state
+from .state import last_state, with_topic
 from .verdicts import known_facts
 
 Expert = Callable[[str], Awaitable[str]]
@@ -16,13 +16,13 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
     script, message, language = load_script(), desk.task, language_of(desk.language)
     if reply := await _about_us(desk, language):
         return reply
-    facts, schemes = await _facts(desk), script.schemes_in(message)
+    facts, schemes, state = await _facts(desk), script.schemes_in(message), last_state(desk)
     choosing = script.wants("options", message)
     personal = choosing or script.wants("eligibility", message)
 
     parts = []
     if schemes or not (facts and choosing):
-        parts.append(await _or(policy(message), script.search_failed.say(language)))
+        parts.append(await _or(policy(with_topic(message, state)), script.search_failed.say(language)))
     # A question that matches no article may be about the client, in words that no cue has.
     assessing = bool(facts) and (personal or bool(schemes) or parts == [script.not_found.say(language)])
     if assessing:
@@ -32,7 +32,6 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
     if script.wants("trouble", message):
         parts.append(script.see_a_person.say(language))
 
-    state = last_state(desk)
     if assessing or state["currentStage"] == "greeting":
         state["currentStage"] = "assessment" if assessing else "needs"
     news = {"collectedFields": facts, "topic": script.scheme_names_in(message)}

@@ -8,13 +8,16 @@ from moot_search.language import to_script, to_simplified
 from ..eligibility import Language, load_rulebook
 from .choosing import Passage, passages_for, questions_in
 from .script import language_of, load_script
+from .state import split_topic
 
 _RELATED = 2
 
 
-async def quote(desk: Desk, message: str) -> str:
+async def quote(desk: Desk, task: str) -> str:
     script, language = load_script(), language_of(desk.language)
-    ranked = [found for question in questions_in(message) if (found := await passages_for(desk, question, message))]
+    message, earlier_topic = split_topic(task)
+    topic = script.scheme_names_in(message) or earlier_topic
+    ranked = [found for each in questions_in(message) if (found := await passages_for(desk, each, message, topic))]
     if not ranked:
         return script.not_found.say(language)
     best = list(dict.fromkeys(found[0] for found in ranked))

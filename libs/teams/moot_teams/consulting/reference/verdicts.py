@@ -58,10 +58,8 @@ def _standing(assessment: Assessment, result: Result) -> str:
     if result.verdict == "not_eligible":
         near = [miss.text for miss in assessment.near_misses if miss.scheme == result.scheme]
         details = [(words.outcomes["not_met"], (near or [result.reasons[0].text])[0])]
-    elif result.missing_fields:
-        details = [(words.outcomes["unknown"], assessment.labels[result.missing_fields[0]])]
     else:
-        details = [(words.outcomes[each.outcome], each.text) for each in result.reasons if each.outcome != "met"]
+        details = [(words.outcomes[each.outcome], each.text) for each in result.reasons if each.outcome != "met"][:1]
     verdict = words.labelled.say(
         language, label=result.name, text=f"**{words.verdicts[result.verdict].say(language)}**"
     )
