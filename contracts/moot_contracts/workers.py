@@ -30,6 +30,8 @@ class TeamInfo(Contract):
     handover_timeout_s: float = 600
     hours: str | None = None
     """When the firm's people can be reached."""
+    diagram: str | None = None
+    """How its agents work together, as Mermaid text."""
 
 
 class Announcement(Contract):

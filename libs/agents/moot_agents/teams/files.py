@@ -1,5 +1,8 @@
 """Reading a team's files as people save them, with errors that name the file and line."""
 
+import difflib
+import re
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,12 +17,28 @@ M = TypeVar("M", bound=BaseModel)
 
 _LARGEST_BYTES = 500_000
 _MOST_NODES = 50_000
+_MOST_CHARACTERS = 2_000_000
+_DEEPEST = 40
 
 
 class TeamError(MootError):
     def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
         super().__init__(f"{path}{f':{line}' if line else ''}: {cause}")
         self.path, self.cause, self.line = path, cause, line
+        self.others: Sequence[TeamError] = ()
+        """Mistakes that were found with it."""
+
+
+def closest(name: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
+    by_lowercase = {each.lower(): each for each in known}
+    close = difflib.get_close_matches(name.lower()[:200], by_lowercase, n=1, cutoff=cutoff)
+    return by_lowercase[close[0]] if close else None
+
+
+def suggest(kind: str, name: str, known: Collection[str]) -> str:
+    if close := closest(name, known):
+        return f"there is no {kind} named {name}: did you mean {close}?"
+    return f"there is no {kind} named {name}: the choices are {', '.join(known) or 'none'}"
 
 
 def read_text(path: Path) -> str:
@@ -36,21 +55,36 @@ def read_text(path: Path) -> str:
         raise TeamError(path, str(error)) from error
 
 
+class _Loader(yaml.SafeLoader):
+    """`yes`, `no`, `on`, dates and times of day stay text, as in YAML 1.2."""
+
+
+_Loader.yaml_implicit_resolvers = {
+    first: [
+        (tag, re.compile(f"(?!.*:){pattern.pattern}", pattern.flags))
+        for tag, pattern in resolvers
+        if not tag.endswith(("timestamp", "value")) and not (tag.endswith("bool") and first not in "tTfF")
+    ]
+    for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+}
+
+
 class Yaml:
     """A YAML mapping that remembers where each of its values stands."""
 
     def __init__(self, path: Path, text: str, first_line: int = 1) -> None:
         self.path, self._first_line = path, first_line
-        loader = yaml.SafeLoader("")
+        loader = _Loader("")
         try:
-            self._root = yaml.compose(text, yaml.SafeLoader)
+            self._root = yaml.compose(text, _Loader)
             self._check_nodes()
             self.value: dict[str, Any] = clean(loader.construct_document(self._root) or {}) if self._root else {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + first_line if error.problem_mark else None
             raise TeamError(path, f"it is not valid YAML: {error.problem}", line) from error
-        except (yaml.YAMLError, ValueError, RecursionError) as error:
-            raise TeamError(path, f"it is not valid YAML: {' '.join(str(error).split())[:200]}") from error
+        except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError, RecursionError) as error:
+            line = first_line + text.count("\n", 0, getattr(error, "position", 0))
+            raise TeamError(path, f"it is not valid YAML: {' '.join(str(error).split())[:200]}", line) from error
         if not isinstance(self.value, dict):
             raise TeamError(path, "it must hold `key: value` lines", first_line)
 
@@ -59,10 +93,19 @@ class Yaml:
         try:
             return model.model_validate(value)
         except ValidationError as error:
-            problem = error.errors()[0]
+            first, *others = self._explain(error, within)
+            first.others = others
+            raise first from error
+
+    def _explain(self, error: ValidationError, within: Sequence[str | int]) -> Iterator[TeamError]:
+        for problem in error.errors():
             location = (*within, *problem["loc"])
-            cause = "this key is unknown" if problem["type"] == "extra_forbidden" else problem["msg"]
-            raise self.error(describe(location, cause), *location) from error
+            if problem["type"] != "unknown_keys":
+                cause = "this key is unknown" if problem["type"] == "extra_forbidden" else problem["msg"]
+                yield self.error(describe(location, cause), *location)
+                continue
+            for key in problem["ctx"]["unknown"]:
+                yield self.error(describe(location, suggest("key", key, problem["ctx"]["known"])), *location, key)
 
     def error(self, cause: str, *location: str | int) -> TeamError:
         return TeamError(self.path, cause, self.line(*location))
@@ -80,19 +123,21 @@ class Yaml:
 
     def _check_nodes(self) -> None:
         """Count aliases as what they stand for, so that a small file cannot expand without bound."""
-        waiting, seen = [self._root], 0
+        waiting, nodes, characters = [(self._root, 0)], 0, 0
         while waiting:
-            node, seen = waiting.pop(), seen + 1
-            if seen > _MOST_NODES:
-                raise TeamError(self.path, f"it expands to more than {_MOST_NODES:,} values")
+            (node, depth), nodes = waiting.pop(), nodes + 1
+            characters += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+            if nodes + len(waiting) > _MOST_NODES or characters > _MOST_CHARACTERS or depth > _DEEPEST:
+                raise TeamError(self.path, "it nests too deeply, or expands too far: use fewer aliases", self.line())
             if isinstance(node, yaml.SequenceNode):
-                waiting += node.value
+                waiting += [(item, depth + 1) for item in node.value]
             elif isinstance(node, yaml.MappingNode):
                 keys = set()
                 for key, value in node.value:
-                    if str(key.value) in keys and key.value != "<<":
-                        raise TeamError(
-                            self.path, f"{key.value} is given twice", key.start_mark.line + self._first_line
-                        )
-                    keys.add(str(key.value))
-                    waiting += (key, value)
+                    line = key.start_mark.line + self._first_line
+                    if not isinstance(key, yaml.ScalarNode):
+                        raise TeamError(self.path, "a key must be plain text: quote a value that has braces", line)
+                    if key.value in keys and key.value != "<<":
+                        raise TeamError(self.path, f"{key.value} is given twice", line)
+                    keys.add(key.value)
+                    waiting += ((key, depth + 1), (value, depth + 1))

@@ -1,72 +1,103 @@
-"""From a folder to a team, or to an error that names the file, the line and the fix."""
+"""From a folder to a team, or to errors that name the file, the line and the fix."""
 
-import difflib
 import hashlib
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from moot_agents.builtin import builtin_tools
 from moot_agents.models.catalogue import find_model
-from moot_agents.teams.agent_files import Agent, read_agent
+from moot_agents.teams.cast import read_cast, settle, with_prompt
 from moot_agents.teams.code import import_tools
-from moot_agents.teams.files import TeamError, Yaml, read_text
+from moot_agents.teams.files import TeamError, Yaml, read_text, suggest
+from moot_agents.teams.findings import Findings
 from moot_agents.teams.folders import spec_file
 from moot_agents.teams.orchestrations import ORCHESTRATIONS, Orchestration
+from moot_agents.teams.reader import Reader
 from moot_agents.teams.spec import TeamSpec
-from moot_agents.teams.team import INVOKE, Team
+from moot_agents.teams.team import Team
 from moot_agents.tools.definition import Tool
 from moot_agents.tools.reference import Reference
 from moot_bus.errors import MootError
+
+__all__ = ["DOCUMENTS", "load_team", "suggest"]
+
+DOCUMENTS = ("agent-prompts.md", "agent-orchestration.md")
+"""What `moot team docs` writes, perhaps into the team's own folder."""
 
 _DEFINING = (".md", ".py", ".yaml", ".yml")
 _NOT_DEFINING = ("knowledge", "__pycache__", "node_modules", "venv")
 
 
-def load_team(folder: Path, release: str | None = None) -> Team:
-    """The team in a folder, as it runs under a release. Raises TeamError."""
-    folder = folder.resolve()
+def load_team(folder: Path, release: str | None = None, findings: Findings | None = None) -> Team:
+    """The team in a folder, as it runs under a release. Raises the first TeamError; `findings` gets them all."""
+    findings = findings or Findings()
+    try:
+        team = _load(folder.resolve(), release, findings)
+    except TeamError as error:
+        findings.add_error(error)
+        team = None
+    if errors := findings.of("error"):
+        raise TeamError(errors[0].path, errors[0].message, errors[0].line)
+    assert team
+    return team
+
+
+def _load(folder: Path, release: str | None, findings: Findings) -> Team | None:
     if (file := spec_file(folder)) is None:
-        raise TeamError(folder, "it has no team.yaml")
+        raise TeamError(folder, "it has no team.yaml: make a team with `moot team new NAME`")
     source = Yaml(file, read_text(file))
     spec = source.validate(TeamSpec, {"name": folder.name} | source.value)
-    variant = release if release in spec.releases else None
+    variant = release if "orchestration" in spec.releases.get(str(release), ()) else None
+    within = ("releases", variant, "orchestration") if variant else ("orchestration",)
+    written = _read_orchestration(
+        source, spec.releases[variant]["orchestration"] if variant else spec.orchestration, within
+    )
     files = dict(_defining_files(folder))
     code = import_tools(folder, _digest(sorted(files.items())))
-    tools = builtin_tools() | _own_tools(folder, code)
-    agents = _read_agents(folder, tools)
-    orchestration = _read_orchestration(source, spec, variant, agents)
-    _check_model(source, spec.compaction.model, "compaction", "model")
-    for index, name in enumerate(spec.actions):
-        _require(source, "tool", name, tools, "actions", index)
-        if tools[name].needs_approval:
-            raise source.error(f"{name} needs approval, so it cannot be an action", "actions", index)
-    references = {name: each.answer for each in code.values() if isinstance(each, Reference) for name in each.agents}
-    if unknown := references.keys() - agents.keys():
-        raise TeamError(folder / "tools.py", f"without_model: {suggest('agent', min(unknown), agents)}")
+    remote = _mcp_tools(folder, source, spec, findings)
+    tools = builtin_tools() | remote | _own_tools(folder, code)
     firm = spec.firm.with_settings()
     offered = {name: each for name, each in tools.items() if each.offered is None or each.offered(firm)}
-    team_hash = _digest([*sorted(files.items()), variant, sorted(offered), firm])
+
+    cast = read_cast(folder, written, source, within, findings)
+    if findings.of("error"):
+        return None
+    if not cast:
+        raise TeamError(folder, "it has no agents: write one as agents/NAME.md")
+    agents = {name: with_prompt(settle(each, tools, [*cast], findings), offered) for name, each in cast.items()}
+    file_names = {each.source.path.stem: name for name, each in cast.items() if each.source is not source}
+    orchestration = written.understood(Reader(source, within, findings, agents, file_names, code))
+    references = {name: each.answer for each in code.values() if isinstance(each, Reference) for name in each.agents}
+    _check_rest(Reader(source, (), findings, agents, file_names, code), spec, tools)
+    if findings.of("error"):
+        return None
+    agents |= {agent.name: agent for agent in orchestration.cast(agents)}
+    if unknown := references.keys() - agents.keys():
+        raise TeamError(folder / "tools.py", f"without_model: {suggest('agent', min(unknown), agents)}")
+    spec = spec.model_copy(update={"limits": orchestration.limits(spec.limits)})
+    described = [(each.description, each.input_schema) for each in remote.values()]
+    team_hash = _digest([*sorted(files.items()), variant, sorted(offered), firm, *described])
     return Team(folder, spec, orchestration, team_hash, agents, offered, references, firm, code, files)
 
 
-def suggest(kind: str, name: str, known: Collection[str]) -> str:
-    if close := difflib.get_close_matches(name, known, n=1):
-        return f"there is no {kind} named {name}: did you mean {close[0]}?"
-    return f"there is no {kind} named {name}: the choices are {', '.join(known) or 'none'}"
+def _read_orchestration(source: Yaml, given: dict[str, Any], within: tuple[str, ...]) -> Orchestration:
+    if "type" not in given:
+        raise source.error(f"give the mode, with `type:` and one of {', '.join(ORCHESTRATIONS)}", *within)
+    if str(given["type"]) not in ORCHESTRATIONS:
+        raise source.error(suggest("mode", str(given["type"]), ORCHESTRATIONS), *within, "type")
+    return source.validate(ORCHESTRATIONS[given["type"]], given, *within)
 
 
-def _require(source: Yaml, kind: str, name: str, known: Collection[str], *location: str | int) -> None:
-    if name not in known:
-        raise source.error(suggest(kind, name, known), *location)
-
-
-def _check_model(source: Yaml, name: str, *location: str) -> None:
+def _check_rest(reader: Reader, spec: TeamSpec, tools: dict[str, Tool]) -> None:
     try:
-        find_model(name)
+        find_model(spec.compaction.model)
     except MootError as error:
-        raise source.error(str(error), *location) from error
+        reader.error(str(error), "compaction", "model")
+    for index, name in enumerate(spec.actions):
+        if reader.require("tool", name, tools, "actions", index) in tools and tools[name].needs_approval:
+            reader.error(f"{name} needs approval, so it cannot be an action", "actions", index)
 
 
 def _own_tools(folder: Path, code: dict[str, Any]) -> dict[str, Tool]:
@@ -80,39 +111,25 @@ def _own_tools(folder: Path, code: dict[str, Any]) -> dict[str, Tool]:
     return tools
 
 
-def _read_agents(folder: Path, tools: dict[str, Tool]) -> dict[str, Agent]:
-    read: dict[str, tuple[Agent, Yaml]] = {}
-    for path in sorted(folder.glob("agents/[!.]*.[mM][dD]")):
-        agent, head = read_agent(path)
-        if agent.name in read:
-            raise head.error(f"{read[agent.name][1].path.name} is also named {agent.name}", "name")
-        read[agent.name] = agent, head
-    if not read:
-        raise TeamError(folder, "it has no agents: write one as agents/NAME.md")
-    for agent, head in read.values():
-        _check_model(head, agent.model, "model")
-        for name in agent.tools:
-            _require(head, "tool", name, [*tools, *(INVOKE + other for other in read)], "tools")
-    return {name: agent for name, (agent, _) in read.items()}
+def _mcp_tools(folder: Path, source: Yaml, spec: TeamSpec, findings: Findings) -> dict[str, Tool]:
+    tools: dict[str, Tool] = {}
+    for name, server in spec.mcp_servers.items():
+        # Only here: the SDK is slow to import.
+        from moot_agents.tools.mcp import Server
 
-
-def _read_orchestration(source: Yaml, spec: TeamSpec, variant: str | None, agents: dict[str, Agent]) -> Orchestration:
-    within = ("releases", variant, "orchestration") if variant else ("orchestration",)
-    given = spec.releases[variant].get("orchestration", spec.orchestration) if variant else spec.orchestration
-    _require(source, "mode", str(given.get("type")), ORCHESTRATIONS, *within, "type")
-    orchestration = source.validate(ORCHESTRATIONS[given["type"]], given, *within)
-    for name, location in orchestration.named_agents():
-        _require(source, "agent", name, agents, *within, *location)
-    if orchestration.lead is None and len(agents) > 1:
-        raise source.error(f"say which agent answers, with `lead:` and one of {', '.join(agents)}", *within)
-    return orchestration
+        try:
+            tools |= {each.name: each for each in Server(name, server, folder).tools()}
+        except MootError as error:
+            # Not an error, or one server that is down would keep every team's workers from starting.
+            findings.add("warning", source, f"{error}, so its tools are left out", "mcp_servers", name)
+    return tools
 
 
 def _defining_files(folder: Path) -> Iterator[tuple[str, bytes]]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in _NOT_DEFINING and not name.startswith(".")]
-        for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            if path.suffix.lower() in _DEFINING and os.access(path, os.R_OK):
+        for path in (Path(parent, name) for name in names if not name.startswith(".") and name not in DOCUMENTS):
+            if path.suffix.lower() in _DEFINING and path.is_file() and os.access(path, os.R_OK):
                 yield path.relative_to(folder).as_posix(), path.read_bytes()
 
 

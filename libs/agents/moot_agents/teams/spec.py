@@ -4,21 +4,36 @@ import re
 import zoneinfo
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from moot_agents.teams.firm import Firm
 from moot_contracts.subjects import token
 
-_DURATION = re.compile(r"(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)?")
-_UNITS = {"ms": 0.001, "s": 1, None: 1, "m": 60, "h": 3600, "d": 86400}
+_DURATION = re.compile(r"(\d+(?:\.\d+)?)\s*(\D*)")
+_UNITS = {
+    unit: seconds
+    for seconds, units in {
+        0.001: "ms 毫秒",
+        1: " s sec secs second seconds 秒 秒钟 秒鐘",
+        60: "m min mins minute minutes 分 分钟 分鐘",
+        3600: "h hr hour hours 小时 小時",
+        86400: "d day days 天",
+    }.items()
+    for unit in units.split(" ")
+}
 
 
 def _seconds(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    if not (found := _DURATION.fullmatch(value.strip())):
+    if not (found := _DURATION.fullmatch(value.strip().lower())) or found[2] not in _UNITS:
         raise ValueError("give a duration such as 500ms, 60s, 5m or 2h")
     return float(found[1]) * _UNITS[found[2]]
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
 
 
 def _zone(name: str) -> str:
@@ -31,11 +46,23 @@ def _zone(name: str) -> str:
 
 Name = Annotated[str, AfterValidator(token)]
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=366 * 86400)]
+OneOrMore = BeforeValidator(_listed)
+Texts = Annotated[list[str], OneOrMore]
 ContextKind = Literal["time", "firm", "state", "profile", "assessment", "memories", "knowledge", "activity", "device"]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if unknown := [str(key) for key in given if key not in cls.model_fields]:
+            raise PydanticCustomError("unknown_keys", "{unknown}", {"unknown": unknown, "known": [*cls.model_fields]})
+        # A key with nothing after it is a key left out.
+        return {key: value for key, value in given.items() if value is not None}
 
 
 class Limits(Section):
@@ -61,6 +88,25 @@ class Compaction(Section):
     model: str = "haiku"
 
 
+class McpServer(Section):
+    """`${NAME}` in a value stands for that setting."""
+
+    type: Literal["stdio", "http"] | None = None
+    command: str | None = None
+    args: list[str] = Field(default_factory=list)
+    env: dict[str, str] = Field(default_factory=dict)
+    url: str | None = None
+    headers: dict[str, str] = Field(default_factory=dict)
+    timeout: Seconds = 30
+    needs_approval: Literal["user", "operator"] | None = None
+
+    @model_validator(mode="after")
+    def _one_transport(self) -> "McpServer":
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either `command` or `url`")
+        return self
+
+
 class TeamSpec(Section):
     name: Name
     description: str = ""
@@ -78,5 +124,6 @@ class TeamSpec(Section):
     firm: Firm = Firm()
     actions: list[str] = Field(default_factory=list)
     """Tools that a user may run as a form."""
+    mcp_servers: dict[Name, McpServer] = Field(default_factory=dict)
     warm_cache: bool = False
     """Have the model cache the lead's prompt when a worker starts."""

@@ -7,6 +7,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.cast import INVOKE, advised
+from moot_agents.teams.diagrams import diagram
 from moot_agents.teams.firm import Firm
 from moot_agents.teams.orchestrations import Coordinator, Orchestration
 from moot_agents.teams.spec import ContextKind, TeamSpec
@@ -14,7 +16,7 @@ from moot_agents.tools.definition import Tool
 from moot_agents.tools.reference import Answer
 from moot_contracts.workers import ActionInfo, AgentInfo, TeamInfo
 
-INVOKE = "invoke_"
+__all__ = ["INVOKE", "Team", "Toolbox"]
 
 Toolbox = dict[str, Tool | Agent]
 """What an agent may call, by the name that its model uses."""
@@ -54,7 +56,8 @@ class Team:
         if isinstance(self.orchestration, Coordinator) and agent is self.lead:
             names = [INVOKE + name for name in self.orchestration.specialists] + names
         callable_: Toolbox = {**{INVOKE + name: each for name, each in self.agents.items()}, **self.tools}
-        return {name: callable_[name] for name in names if name in callable_}
+        listed = {name: callable_[name] for name in names if name in callable_}
+        return {name: advised(agent, each) if isinstance(each, Tool) else each for name, each in listed.items()}
 
     @cached_property
     def context_kinds(self) -> list[ContextKind]:
@@ -86,4 +89,5 @@ class Team:
             actions=[ActionInfo(name=t.name, description=t.description, input_schema=t.input_schema) for t in actions],
             handover_timeout_s=self.spec.limits.handover_timeout,
             hours=self.firm.hours,
+            diagram=diagram(self.orchestration, self.agents),
         )

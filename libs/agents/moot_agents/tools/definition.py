@@ -6,7 +6,7 @@ import typing
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -38,6 +38,12 @@ class Tool:
     timeout_s: float = 30
     offered: Callable[[Firm], bool] | None = None
     """Whether agents get it at all, for a tool that needs a setting."""
+    max_calls: int | None = None
+    """By one agent in one run. Further calls are refused."""
+    when_to_use: str | None = None
+    """This and the next two go into a prompt that is written from a spec."""
+    caveats: str | None = None
+    priority: Literal["high", "medium", "low"] | None = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """The function itself, for a team's own code and tests."""
@@ -111,6 +117,10 @@ def tool(
     approval_timeout_s: float = ...,
     timeout_s: float = 30,
     offered: Callable[[Firm], bool] | None = None,
+    max_calls: int | None = None,
+    when_to_use: str | None = None,
+    caveats: str | None = None,
+    priority: Literal["high", "medium", "low"] | None = None,
 ) -> Callable[[Function], Tool]: ...
 def tool(function: Function | None = None, /, *, name: str | None = None, **options: Any) -> Any:
     """Make a function a tool. Its docstring and type hints are what the model is told; see `Tool` for the options."""
@@ -123,6 +133,10 @@ def tool(function: Function | None = None, /, *, name: str | None = None, **opti
             raise ValueError(f'needs_approval of {made.name} must be "user" or "operator"')
         if min(made.timeout_s, made.approval_timeout_s) <= 0:
             raise ValueError(f"the timeouts of {made.name} must be above zero")
+        if made.priority not in (None, "high", "medium", "low"):
+            raise ValueError(f'priority of {made.name} must be "high", "medium" or "low"')
+        if made.max_calls is not None and made.max_calls < 1:
+            raise ValueError(f"max_calls of {made.name} must be at least 1")
         return made
 
     return define(function) if function else define

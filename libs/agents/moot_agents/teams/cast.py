@@ -1,0 +1,124 @@
+"""A team's agents: from their files and from team.yaml, each with its model, its tools and its prompt settled."""
+
+import dataclasses
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from moot_agents.models.catalogue import find_model
+from moot_agents.teams.agent_files import Agent, make_agent, read_agent, slug
+from moot_agents.teams.files import TeamError, Yaml, closest, suggest
+from moot_agents.teams.findings import Findings
+from moot_agents.teams.orchestrations.base import Location, Orchestration
+from moot_agents.teams.prompt_spec import write_prompt
+from moot_agents.tools.definition import Tool
+from moot_bus.errors import MootError
+
+INVOKE = "invoke_"
+
+_CLAUDE_CODE_MODEL = re.compile(r"inherit|default|.*(opus|sonnet|haiku|claude).*", re.IGNORECASE)
+
+
+@dataclasses.dataclass(frozen=True)
+class Written:
+    """An agent, and where it stands."""
+
+    agent: Agent
+    source: Yaml
+    within: Location = ()
+
+
+def read_cast(
+    folder: Path, orchestration: Orchestration, source: Yaml, within: Location, findings: Findings
+) -> dict[str, Written]:
+    cast: dict[str, Written] = {}
+    for path in sorted(folder.glob("agents/**/[!.]*.[mM][dD]")):
+        try:
+            agent, head = read_agent(path, findings)
+            if path.stem.lower() == "readme" and not head.value:
+                continue
+            if path.parent.name != "agents" and not head.value:
+                continue  # Text that an agent includes.
+            if agent.name in cast:
+                raise head.error(f"{cast[agent.name].source.path.name} is also named {agent.name}", "name")
+            cast[agent.name] = Written(agent, head)
+        except TeamError as error:
+            findings.add_error(error)
+    for fields, location in orchestration.inline_agents():
+        filed = cast.get(slug(fields["name"].strip()))
+        given = (filed.agent.model_dump(exclude_unset=True) if filed else {}) | fields
+        agent, own_tools = make_agent(source, given, *within, *location), "tools" in fields
+        cast[agent.name] = (
+            dataclasses.replace(filed, agent=agent)
+            if filed and not own_tools
+            else Written(agent, source, (*within, *location))
+        )
+    return cast
+
+
+def settle(written: Written, tools: dict[str, Tool], agents: list[str], findings: Findings) -> Agent:
+    """`tools` has those that lack a setting too."""
+    agent, known = written.agent, [*tools, *(INVOKE + name for name in agents)]
+    # A restriction such as `Bash(rm:*)` cannot be honoured in part, so it bars the whole tool.
+    barred = {name for each in agent.disallowed_tools for name in _expand(each.partition("(")[0], known, agents)}
+    names = [name for each in agent.tools for name in _find_tools(each, written, known, agents, findings)]
+    names = [name for name in dict.fromkeys(names) if name not in barred]
+    for name in agent.spec.tools if agent.spec else ():
+        if name not in names:
+            cause = f"spec.tools: {name} is not among this agent's `tools`: list it there, or remove this"
+            findings.add("error", written.source, cause, *written.within, "spec", "tools", name)
+    return agent.model_copy(update={"tools": tuple(names), "model": _find_model(written, findings)})
+
+
+def advised(agent: Agent, tool: Tool) -> Tool:
+    """The tool as this agent's spec has it."""
+    if not (advice := agent.spec and agent.spec.tools.get(tool.name)):
+        return tool
+    most = min(filter(None, (advice.max_calls, tool.max_calls)), default=None)
+    return dataclasses.replace(tool, max_calls=most, **advice.model_dump(exclude_none=True, exclude={"max_calls"}))
+
+
+def with_prompt(agent: Agent, tools: dict[str, Tool]) -> Agent:
+    if agent.spec is None:
+        return agent
+    own = {name: advised(agent, tools[name]) for name in agent.tools if name in tools}
+    written = write_prompt(agent.display_name, agent.description, agent.spec, own)
+    return agent.model_copy(update={"prompt": f"{written}\n\n{agent.prompt}".strip()})
+
+
+def _expand(name: str, known: list[str], agents: list[str]) -> Iterator[str]:
+    if found := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
+        yield from (INVOKE + each for each in map(slug, map(str.strip, found[1].split(","))) if each in agents)
+    elif name in known:
+        yield name
+    elif name.startswith("mcp__"):
+        yield from (each for each in known if each.startswith(name.removesuffix("__*") + "__"))
+
+
+def _find_tools(name: str, written: Written, known: list[str], agents: list[str], findings: Findings) -> list[str]:
+    if not (found := list(_expand(name, known, agents))):
+        at = (*written.within, "tools")
+        # A file that was written for another runtime lists that runtime's tools.
+        if written.within or (name.islower() and not name.startswith("mcp__") and closest(name, known, 0.85)):
+            findings.add("error", written.source, suggest("tool", name, known), *at)
+        else:
+            close = closest(name, known)
+            fix = f"did you mean {close}?" if close else "define it in tools.py, or take it off the list"
+            cause = f"there is no tool named {name}, so {written.agent.name} runs without it: {fix}"
+            findings.add("warning", written.source, cause, *at)
+    return found
+
+
+def _find_model(written: Written, findings: Findings) -> str:
+    name, at = written.agent.model, (*written.within, "model")
+    try:
+        find_model(name)
+    except MootError as error:
+        if not _CLAUDE_CODE_MODEL.fullmatch(name):
+            findings.add("error", written.source, str(error), *at)
+            return name
+        nearest = "haiku" if "haiku" in name.lower() else "sonnet"
+        if name.lower() not in ("inherit", "default", nearest):
+            findings.add("warning", written.source, f"it runs on {nearest}, because {error}", *at)
+        return nearest
+    return name

@@ -1,0 +1,126 @@
+"""`multi_agent_conversation`: agents take turns to speak."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from moot_agents.teams import prose
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.conditions import Condition, Scope
+from moot_agents.teams.orchestrations.base import END, JUDGE, ROUTER, Location, Orchestration, built_in
+from moot_agents.teams.orchestrations.single_agent import Termination
+from moot_agents.teams.reader import Reader
+from moot_agents.teams.spec import OneOrMore, Section, Texts
+from moot_contracts.base import Json
+
+SCOPE = Scope(("user_query", "round", "max_rounds", "last_speaker", "last_message"), counter="round")
+
+
+class Participant(Section):
+    """With only a `role`, it is the agent file of that name. Any other key replaces that file's."""
+
+    role: str
+    description: str | None = None
+    prompt: str | None = None
+    spec: Json | None = None
+    tools: Any = None
+    model: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        return {"role": given} if isinstance(given, str) else given
+
+
+class Rule(Section):
+    when: Condition | None = None
+    next: str
+
+
+class Routing(Section):
+    strategy: Literal["round_robin", "llm_based", "rule_based", "function_based"] = "round_robin"
+    router_prompt: str = ""
+    rules: list[Rule] = Field(default_factory=list)
+    function: str | None = None
+    max_rounds: int = Field(20, ge=1, le=1000)
+    """A round is one agent speaking once."""
+
+
+class SharedState(Section):
+    type: Literal["conversation_history"] = "conversation_history"
+    visible_to: Texts = Field(default_factory=lambda: ["all"])
+
+
+class Discussion(Orchestration):
+    type: Literal["multi_agent_conversation"]
+    agents: list[Participant] = Field(min_length=1)
+    routing: Routing = Routing()
+    termination: Annotated[list[Termination], OneOrMore] = Field(default_factory=list)
+    shared_state: SharedState = SharedState()
+
+    @property
+    def roles(self) -> list[str]:
+        return [each.role for each in self.agents]
+
+    def inline_agents(self) -> Iterator[tuple[Json, Location]]:
+        for index, each in enumerate(self.agents):
+            if fields := each.model_dump(exclude_none=True, exclude={"role"}):
+                yield {"name": each.role, **fields}, ("agents", index)
+
+    def named_agents(self) -> Iterator[tuple[str, Location]]:
+        return ((role, ("agents", index)) for index, role in enumerate(self.roles))
+
+    def understood(self, reader: Reader) -> Self:
+        roles = [reader.agent(role, *at) for role, at in self.named_agents()]
+        names = dict(zip([*self.roles, *roles], roles * 2, strict=True))
+        for index in (index for index, role in enumerate(roles) if role in roles[:index]):
+            reader.error(f"the role {self.roles[index]} is listed twice", "agents", index)
+        ends = []
+        for index, rule in enumerate(self.termination):
+            condition = reader.condition(rule.condition, SCOPE, "termination", index, "condition")
+            ends.append(rule.model_copy(update={"condition": condition}))
+            if rule.action:
+                reader.reading(rule.action, "the default: end the discussion", "termination", index, "action")
+        given = self.shared_state.visible_to
+        listed = [name.strip() for each in given for name in re.split("[,，、]", each)]
+        everyone = given == ["all"] and "all" not in names
+        viewers = [
+            names.get(reader.require("role", name, names, "shared_state", "visible_to"))
+            for name in listed * (not everyone)
+        ]
+        changes = {
+            "lead": roles[0],
+            "agents": [each.model_copy(update={"role": role}) for each, role in zip(self.agents, roles, strict=True)],
+            "routing": self._routing(reader, names),
+            "termination": ends,
+            "shared_state": self.shared_state.model_copy(update={"visible_to": roles if everyone else viewers}),
+        }
+        return self.model_copy(update=changes)
+
+    def _routing(self, reader: Reader, names: dict[str, str]) -> Routing:
+        routing, rules = self.routing, []
+        for strategy, key in (("rule_based", "rules"), ("function_based", "function")):
+            if routing.strategy == strategy and not getattr(routing, key):
+                reader.error(f"the strategy {strategy} needs `{key}:`", "routing", "strategy")
+        if routing.function:
+            reader.function(routing.function, "routing", "function")
+        for index, rule in enumerate(routing.rules):
+            at = ("routing", "rules", index)
+            chosen = None
+            with reader.at(*at, "next"):
+                chosen = prose.one_name("role", rule.next, [*names, END])
+                chosen = chosen or reader.require("role", rule.next, [*names, END], *at, "next")
+                if chosen != rule.next:
+                    reader.reading(rule.next, chosen, *at, "next")
+            when = reader.unless_otherwise(rule.when, SCOPE, *at, "when")
+            rules.append(rule.model_copy(update={"when": when, "next": names.get(str(chosen), END)}))
+        return routing.model_copy(update={"rules": rules})
+
+    def cast(self, agents: dict[str, Agent]) -> list[Agent]:
+        conditions = [*(rule.condition for rule in self.termination), *(rule.when for rule in self.routing.rules)]
+        first = agents[self.roles[0]]
+        judge = [built_in(JUDGE, first)] if any(each and each.question for each in conditions) else []
+        router = [built_in(ROUTER, first, self.routing.router_prompt)] if self.routing.strategy == "llm_based" else []
+        return judge + router

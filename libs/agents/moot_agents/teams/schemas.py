@@ -1,0 +1,68 @@
+"""JSON Schemas for what a model must return, and for checking what it did return."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from moot_contracts.base import Json, describe
+
+_KINDS = {str: "string", bool: "boolean", int: "integer"}
+
+
+def record(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def nested(fields: Iterable[tuple[list[str], Json]]) -> Json:
+    """The object that has each of these paths."""
+    root = record()
+    for path, leaf in fields:
+        owner = root
+        for depth, key in enumerate(path, 1):
+            if key not in owner["required"]:
+                owner["required"].append(key)
+            if depth == len(path):
+                owner["properties"][key] = leaf
+            elif "properties" not in owner["properties"].get(key, {}):
+                owner["properties"][key] = record()
+            owner = owner["properties"][key]
+    return root
+
+
+def strict(schema: Json) -> Json:
+    """As structured output wants it: every value typed, and every object closed."""
+    kind = schema.get("type") or _KINDS.get(type(schema.get("enum", [""])[0]), "string")
+    made = {key: schema[key] for key in ("enum", "description") if key in schema} | {"type": kind}
+    if kind == "array":
+        made["items"] = strict(schema.get("items") or {})
+    elif kind == "object":
+        properties = {key: strict(each) for key, each in schema.get("properties", {}).items()}
+        made |= {"properties": properties, "required": list(properties), "additionalProperties": False}
+    return made
+
+
+def is_open(schema: Json) -> bool:
+    """Whether it allows an object with keys of any name, which structured output cannot give."""
+    inner = [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]
+    return (schema.get("type") == "object" and not schema.get("properties")) or any(map(is_open, inner))
+
+
+def mismatch(value: Any, schema: Json) -> str | None:
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+    from referencing import Registry
+
+    # With a registry of its own, a `$ref` in a schema is never fetched.
+    error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
+    return None if error is None else describe(list(error.absolute_path), error.message[:300])
+
+
+def schema_fault(schema: Json) -> str | None:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    if not schema.keys() & {"items", "properties"}:
+        return None
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        return f"it is not JSON Schema: {error.message[:300]}"
+    return None

@@ -1,0 +1,1 @@
+finish_when: "Call no more tools and give your final answer as soon as this holds: {condition}"
