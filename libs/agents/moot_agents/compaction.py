@@ -25,7 +25,7 @@ async def compact_if_due(run: Run) -> None:
     """Only before the turn's first round, when no call is open, so that a cut never parts a call from its result."""
     settings, state = run.team.spec.compaction, run.conversation.state
     threshold = number("MOOT_COMPACTION_TOKENS", settings.threshold_tokens)
-    if run.state.rounds or STEP in run.state.steps or not run.workplace.outside.has_model:
+    if run.state.rounds or STEP in run.state.steps or not run.workplace.outside.has_model(run):
         return
     if history_tokens(state.history) <= threshold:
         return

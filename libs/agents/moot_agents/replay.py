@@ -21,8 +21,15 @@ async def request_of(store: Store, conversation_id: str, seq: int) -> Json:
             if record["seq"] > seq:
                 break
             apply(state, event := parse_event(record))
-    if not isinstance(event, ModelStart) or event.seq != seq or (run := state.run(event.run_id)) is None:
+    if not isinstance(event, ModelStart) or event.seq != seq:
         raise Refused("not_found", f"event {seq} is not the start of a model call")
+    return await request_at(store, conversation_id, state, event)
+
+
+async def request_at(store: Store, conversation_id: str, state: State, event: ModelStart) -> Json:
+    """The same, for a caller that has just folded the event."""
+    if (run := state.run(event.run_id)) is None:
+        raise Refused("not_found", f"event {event.seq} is not the start of a model call")
     if (prefix := await Prefixes(store.bus).load(event.prefix)) is None:
         raise Refused("not_found", "the prompt of that call is no longer stored")
 

@@ -1,6 +1,7 @@
 """Writing events that were stored before, as a fork, a restore and an import do: unchanged, and as plain commits."""
 
 import re
+import secrets
 from collections.abc import Iterable, Iterator
 
 from pydantic_core import to_json
@@ -20,10 +21,26 @@ def files_named(record: Json) -> Iterator[str]:
     if record["type"] == "tool_complete":
         if isinstance(blob := record.get("outputBlob"), str) and _HASH.fullmatch(digest := blob.rpartition("/")[2]):
             yield digest
+        files = record.get("attachments")
+        ids = [str(each.get("attachmentId")) for each in files if isinstance(each, dict)] if type(files) is list else []
+        yield from filter(_HASH.fullmatch, ids)
     elif record["type"] == "user_message" and isinstance(attachments := record.get("attachments"), list):
         for each in attachments:
             if isinstance(each, dict) and _HASH.fullmatch(digest := str(each.get("attachmentId"))):
                 yield from (digest, f"{digest}.json")
+
+
+def adopt(record: Json, source_id: str, target_id: str) -> Json:
+    """The event, as another conversation's."""
+    record = record | {"id": secrets.token_hex(8), "conversationId": target_id}
+    if isinstance(blob := record.get("outputBlob"), str):
+        record["outputBlob"] = blob.replace(source_id, target_id)
+    return record
+
+
+async def copy_files(records: Iterable[Json], source: Store, source_id: str, target: Store, target_id: str) -> None:
+    for name in {name for record in records for name in files_named(record)}:
+        await target.blobs.put(target_id, await source.blobs.get(f"{source_id}/{name}"), name)
 
 
 async def write_copies(

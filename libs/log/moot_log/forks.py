@@ -1,13 +1,12 @@
 """Starting a new conversation from a point in another."""
 
-import secrets
-
 from moot_bus.errors import Refused
 from moot_contracts import events as e
 from moot_contracts.base import Json, new_id
 from moot_contracts.subjects import DEFAULT_RELEASE, is_name
-from moot_log.copying import files_named, write_copies
+from moot_log.copying import adopt, copy_files, write_copies
 from moot_log.decisions.closing import Ending, end_turn
+from moot_log.decisions.tasks import stop_tasks
 from moot_log.draft import Draft
 from moot_log.fold import fold
 from moot_log.listing import list_conversation, summary_of, title_of
@@ -18,16 +17,15 @@ from moot_log.store import Store
 async def fork(store: Store, source_id: str, at: int, by: str) -> str:
     """Returns the id of a conversation of the same user, in which nothing happens until its next message."""
     fork_id = new_id("conv")
-    records = [_adopt(record, source_id, fork_id) for record in await _read(store, source_id, at)]
+    records = [adopt(record, source_id, fork_id) for record in await _read(store, source_id, at)]
     events = [e.parse_event(record) for record in records]
     if not isinstance(created := events[0], e.ConversationCreated):
         raise Refused("conflict", f"the start of {source_id} is missing: run `moot audit verify`")
-    for name in {name for record in records for name in files_named(record)}:
-        await store.blobs.put(fork_id, await store.blobs.get(f"{source_id}/{name}"), name)
+    await copy_files(records, store, source_id, store, fork_id)
 
     marker = e.ConversationForked(from_conversation_id=source_id, at_seq=at, by=by)
     for seq, event in enumerate([*_close(fold(events)), marker], at + 1):
-        records.append(_adopt(event.as_json() | {"seq": seq}, source_id, fork_id))
+        records.append(adopt(event.as_json() | {"seq": seq}, source_id, fork_id))
     await write_copies(store, fork_id, records, 0, {})
 
     summary = summary_of(created)
@@ -46,16 +44,10 @@ async def _read(store: Store, conversation_id: str, at: int) -> list[Json]:
     return [record for record in records if record["seq"] <= at]
 
 
-def _adopt(record: Json, source_id: str, fork_id: str) -> Json:
-    record = record | {"id": secrets.token_hex(8), "conversationId": fork_id}
-    if isinstance(blob := record.get("outputBlob"), str):
-        record["outputBlob"] = blob.replace(source_id, fork_id)
-    return record
-
-
 def _close(state: State) -> list[e.Event]:
     """End all that is open, so that what the original went on to do cannot be done here as well."""
     draft = Draft(state)
+    stop_tasks(draft, "fork")
     end_turn(draft, Ending("cancelled"), DEFAULT_RELEASE)
     # A decision that is still in the inbox has not been carried out yet, and the next turn would do so.
     unread = {item.message_id for item in draft.state.inbox if isinstance(item, e.UserMessage)}

@@ -76,7 +76,7 @@ async def ask_model(run: Run, question: Question) -> ModelComplete:
 
 def _next_model(run: Run, question: Question) -> Model:
     """From the recorded failures, so that a run that is taken over goes on down the list where it was."""
-    if not run.workplace.outside.has_model:
+    if not run.workplace.outside.has_model(run):
         raise NoModel("no_model")
     kind = question.step.partition(":")[0]
     failures = [each for each in run.state.failures if each.step.partition(":")[0] == kind]

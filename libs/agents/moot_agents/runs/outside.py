@@ -18,8 +18,7 @@ class Outside:
     def __init__(self, models: ModelClient | None) -> None:
         self.models = models
 
-    @property
-    def has_model(self) -> bool:
+    def has_model(self, run: "Run") -> bool:
         return self.models is not None
 
     def now(self, run: "Run") -> datetime:
@@ -36,3 +35,6 @@ class Outside:
 
     async def tool(self, run: "Run", tool: Tool, given: Json, execute: Callable[[], Awaitable[Any]]) -> Any:
         return await execute()
+
+    async def step(self, run: "Run", key: str, work: Callable[[], Awaitable[Any]]) -> Any:
+        return await work()

@@ -33,7 +33,8 @@ async def answer_without_model(run: Run, cause: NoModel) -> Ending:
     except ToolFailed as error:
         return run.failure("internal_error" if cause.code == "no_model" else cause.code, str(error))
     if run.speaks:
-        label = phrase(_LABELS["model_unavailable" if run.workplace.outside.has_model else "no_model"], run.language)
+        why = "model_unavailable" if run.workplace.outside.has_model(run) else "no_model"
+        label = phrase(_LABELS[why], run.language)
         run.later(lambda draft: say(draft, run, f"{text.strip()}\n\n{label}".strip(), "reference"))
     return Ending(source="reference", output=text)
 
