@@ -51,7 +51,7 @@ def segment(folded: str) -> tuple[list[Span], list[Span]]:
         if piece["han"]:
             _segment_chinese(piece[0], piece.start(), words, pairs)
         elif piece[0] not in stopwords.ENGLISH:
-            words.append(Span(_stem(piece[0]), *piece.span()))
+            words.append(Span(stem(piece[0]), *piece.span()))
     return words, pairs
 
 
@@ -68,7 +68,7 @@ def characters(words: list[Span]) -> list[Span]:
 def units(folded: str) -> tuple[list[str], list[int], list[int]]:
     """Every Chinese character, number and stemmed word, stop words too, with their starts and ends."""
     found = list(_UNIT.finditer(folded))
-    return [m[0] if m[1] else _stem(m[0]) for m in found], [m.start() for m in found], [m.end() for m in found]
+    return [m[0] if m[1] else stem(m[0]) for m in found], [m.start() for m in found], [m.end() for m in found]
 
 
 def _segment_chinese(run: str, start: int, words: list[Span], pairs: list[Span]) -> None:
@@ -88,7 +88,7 @@ def _segment_chinese(run: str, start: int, words: list[Span], pairs: list[Span])
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     # A stemmer keeps the word that it is working on, so threads cannot share one.
     if not hasattr(_stemmers, "english"):
         import snowballstemmer

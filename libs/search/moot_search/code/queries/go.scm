@@ -1,0 +1,6 @@
+(function_declaration name: (_) @name) @function
+(method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @function
+(type_spec name: (_) @name) @type
+(type_alias name: (_) @name) @type
+(const_spec name: (identifier) @name) @value
+(var_spec name: (identifier) @name) @value
