@@ -4,6 +4,7 @@ from pydantic import ValidationError
 
 from moot_contracts.base import VERSION, Json
 from moot_contracts.events.business import LeadRecorded, PaymentLinkCreated, PaymentRecorded
+from moot_contracts.events.crew import AgentClosed, AgentClosing, AgentHired, MailRead, RoleCreated, TaskEnd, TaskStart
 from moot_contracts.events.envelope import Event, Spilled
 from moot_contracts.events.people import (
     ApprovalDecided,
@@ -39,6 +40,7 @@ from moot_contracts.events.turns import (
     ConversationCreated,
     End,
     Error,
+    MailType,
     Reason,
     ServiceUnavailable,
     Source,
@@ -53,7 +55,10 @@ from moot_contracts.events.turns import (
 __all__ = [
     "EVENT_TYPES",
     "ActionComplete",
+    "AgentClosed",
+    "AgentClosing",
     "AgentComplete",
+    "AgentHired",
     "AgentProgress",
     "AgentStart",
     "ApprovalDecided",
@@ -76,12 +81,15 @@ __all__ = [
     "HandoverTaken",
     "HumanMessage",
     "LeadRecorded",
+    "MailRead",
+    "MailType",
     "ModelComplete",
     "ModelStart",
     "NoticeAccepted",
     "PaymentLinkCreated",
     "PaymentRecorded",
     "Reason",
+    "RoleCreated",
     "RunClaimed",
     "RunOrdered",
     "RunSuspended",
@@ -90,6 +98,8 @@ __all__ = [
     "Spilled",
     "StateUpdate",
     "StepComplete",
+    "TaskEnd",
+    "TaskStart",
     "Text",
     "TextRetracted",
     "TokenUsage",

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from moot_contracts.base import Contract, Json
 from moot_contracts.events.envelope import Event
+from moot_contracts.events.turns import Attachment
 
 ToolFailure = Literal["failed", "invalid", "not_run", "denied", "pending", "cancelled", "timeout", "unknown"]
 
@@ -101,6 +102,8 @@ class ToolComplete(Event):
     """What the model is sent."""
     output_blob: str | None = None
     """The whole result, if `output` had to be cut."""
+    attachments: list[Attachment] | None = None
+    """Images that the model is sent with it."""
 
 
 class ToolError(Event):

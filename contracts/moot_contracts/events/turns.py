@@ -9,6 +9,7 @@ from moot_contracts.events.envelope import Event
 
 Reason = Literal["completed", "cancelled", "budget", "max_turns", "timeout", "error"]
 Source = Literal["model", "reference"]
+MailType = Literal["task", "message", "question", "answer", "progress", "result", "command", "bounce"]
 
 
 class Tokens(Contract):
@@ -35,19 +36,30 @@ class ConversationCreated(Event):
 
 
 class UserMessage(Event):
-    """Input for the team."""
+    """Input for the team or, with `recipientId`, mail between its agents."""
 
     type: Literal["user_message"] = "user_message"
     message_id: str
     content: str
     attachments: list[Attachment] = Field(default_factory=list)
     message_source: str = "user"
-    """`user`, or `decision` for the outcome of an approval that outlived its turn."""
+    """`user`, or `decision` for the outcome of an approval that outlived its turn. Mail: `agent` or `command`."""
     visibility: str = "user"
-    """`user`, or `internal` for what a customer does not see."""
+    """`user`, or `internal` for what a customer does not see. Mail: `team`."""
     starts_work: bool = True
-    """False while a person has the conversation."""
+    """False while a person has the conversation, and for mail that wakes nobody."""
     device_info: Json | None = None
+    recipient_id: str | None = None
+    """`leader`, or a sub-agent's id. This field and those below are for mail only."""
+    recipient_name: str | None = None
+    sender_id: str | None = None
+    role_id: str | None = None
+    display_name: str | None = None
+    """The sender's, like `roleId`."""
+    mail_type: MailType | None = None
+    in_reply_to: str | None = None
+    tool_use_id: str | None = None
+    """The call that waits for the answer to this question."""
 
 
 class TurnStart(Event):

@@ -2,7 +2,7 @@
 
 from moot_contracts.events import Event
 from moot_log.fold import apply
-from moot_log.state import RunState, State, Turn
+from moot_log.state import RunState, State, Turn, is_task
 
 
 class Draft:
@@ -30,12 +30,17 @@ class Draft:
         return turn
 
     def run(self, run_id: str) -> RunState:
-        return self.turn.runs[run_id]
+        return self.turn_of(run_id).runs[run_id]
+
+    def turn_of(self, run_id: str) -> Turn:
+        return self.state.turn_of(run_id) or self.turn
 
     def add(self, *events: Event, run_id: str | None = None) -> None:
         """Add events. With `run_id`, those that name no run become that run's."""
         for event in events:
-            if run_id and event.run_id is None:
+            if event.run_id is None and is_task(run_id):
+                event.run_id = run_id
+            elif run_id and event.run_id is None:
                 # Not self.turn: that would fold the events so far, and a run's turn never changes.
                 turn = self._state.turn if self._state.run(run_id) else self.turn
                 event.run_id, event.turn_id = run_id, turn.id if turn else None

@@ -11,7 +11,7 @@ from dataclasses import fields, replace
 
 from moot_contracts import events as e
 from moot_contracts.base import Json
-from moot_log import history
+from moot_log import crew_fold, history
 from moot_log.state import Approval, Call, Entry, Handover, Outcome, RunState, Shown, State, Turn
 
 
@@ -26,7 +26,7 @@ def apply(state: State, event: e.Event) -> None:
     """Fold one event, in place."""
     state.seq = event.seq
     _apply_to_conversation(state, event)
-    if (turn := state.turn) and (run := state.run(event.run_id)):
+    if event.run_id and (turn := state.turn_of(event.run_id)) and (run := turn.runs.get(event.run_id)):
         _apply_to_turn(state, turn, run, event)
         _apply_step(state, turn, run, event)
 
@@ -40,6 +40,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
     match event:
         case e.ConversationCreated():
             state.user_id, state.team = event.user_id, event.team
+        case e.UserMessage() if event.recipient_id:
+            crew_fold.apply_to_crew(state, event)
         case e.UserMessage() | e.HumanMessage():
             state.inbox.append(event)
             state.message_seqs[event.message_id] = event.seq
@@ -80,6 +82,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
             gone = State(seq=state.seq, position=state.position, erased=True)
             for each in fields(State):
                 setattr(state, each.name, getattr(gone, each.name))
+        case _ if event.type in crew_fold.EVENTS or (state.crew and event.type == "cancel_requested"):
+            crew_fold.apply_to_crew(state, event)
 
 
 def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> None:
@@ -110,6 +114,8 @@ def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> N
             else:  # Nothing has been built on this turn's messages yet, and a model reads best with them last.
                 entries.insert(turn.input_index, entry)
                 turn.input_index += 1
+        case e.Compacted() if run.start:
+            run.history = history.compact(run.history, event)
         case e.Compacted():
             before = len(state.history)
             state.history = history.compact(state.history, event)
@@ -135,6 +141,7 @@ def _apply_step(state: State, turn: Turn, run: RunState, event: e.Event) -> None
         case e.ModelComplete() if start := run.open_call:
             run.open_call = None
             run.cost_usd += event.cost_usd
+            state.cost_usd += event.cost_usd
             turn.cost_by_agent[event.agent_name] = turn.cost_by_agent.get(event.agent_name, 0) + event.cost_usd
             used = event.usage
             run.tokens = e.Tokens(
@@ -178,6 +185,8 @@ def _settle_call(state: State, turn: Turn, run: RunState, outcome: Outcome) -> N
     run.calls[call.id], run.idle_claims = replace(call, outcome=outcome), 0
     if call.asked:
         state.history_of(run).append(history.result_entry(outcome, _turn_seq(turn)))
+        if isinstance(outcome, e.ToolComplete) and outcome.attachments:
+            state.history_of(run).extend(history.attachment_entries(outcome.attachments, _turn_seq(turn)))
     elif approval := state.approvals.get(call.id):
         # A call that outlived its turn is carried out under the id of its decision.
         state.approvals[call.id] = replace(approval, detached=False)

@@ -8,6 +8,7 @@ from moot_contracts.events import (
     ActionComplete,
     AgentComplete,
     ApprovalRequested,
+    Attachment,
     Compacted,
     HumanMessage,
     ToolComplete,
@@ -37,8 +38,11 @@ def input_entries(item: UserMessage | HumanMessage | ActionComplete, turn_seq: i
         return [context_entry("form", form, turn_seq)]
     if item.message_source == "decision":
         return []  # The turn reports the outcome itself, once it has carried the decision out.
-    files = [Entry("user", [{"type": "attachment", **file.as_json()}], turn_seq) for file in item.attachments]
-    return [*files, message_entry(item.content, turn_seq)]
+    return [*attachment_entries(item.attachments, turn_seq), message_entry(item.content, turn_seq)]
+
+
+def attachment_entries(files: list[Attachment], turn_seq: int) -> list[Entry]:
+    return [Entry("user", [{"type": "attachment", **file.as_json()}], turn_seq) for file in files]
 
 
 def result_entry(outcome: Outcome, turn_seq: int) -> Entry:

@@ -8,6 +8,7 @@ from moot_contracts.base import Json
 from moot_contracts.events import (
     ActionComplete,
     AgentComplete,
+    AgentHired,
     AgentStart,
     ApprovalDecided,
     ApprovalRequested,
@@ -17,6 +18,7 @@ from moot_contracts.events import (
     ModelStart,
     RunClaimed,
     RunOrdered,
+    TaskEnd,
     Tokens,
     ToolComplete,
     ToolError,
@@ -26,6 +28,15 @@ from moot_contracts.events import (
 )
 
 Outcome = ToolComplete | ToolError | AgentComplete
+
+LEADER = "leader"
+"""The address of the agent that answers the user."""
+TASK = "task"
+"""The kind of id that a sub-agent's run has."""
+
+
+def is_task(run_id: str | None) -> bool:
+    return run_id is not None and run_id.startswith(f"{TASK}_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +170,79 @@ class Handover:
     taken_by: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Statistics:
+    tasks: int = 0
+    rounds: int = 0
+    tool_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0
+
+    def plus(self, run: RunState) -> "Statistics":
+        return Statistics(
+            self.tasks + 1,
+            self.rounds + run.rounds,
+            self.tool_calls + len(run.calls),
+            self.input_tokens + run.tokens.input,
+            self.output_tokens + run.tokens.output,
+            round(self.cost_usd + run.cost_usd, 9),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A sub-agent."""
+
+    hired: AgentHired
+    role: Json
+    release: str
+    run_id: str | None = None
+    """Of its task, while it has one. That run then holds its history."""
+    history: tuple[Entry, ...] = ()
+    statistics: Statistics = Statistics()
+    """Of the tasks that have ended."""
+    last: TaskEnd | None = None
+    closing: bool = False
+    closed: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.hired.agent_id
+
+
+@dataclass(slots=True)
+class Crew:
+    members: dict[str, Member] = field(default_factory=dict)
+    tasks: dict[str, Turn] = field(default_factory=dict)
+    """By run. They go on beside the conversation's turns, and between them."""
+    mailboxes: dict[str, tuple[UserMessage, ...]] = field(default_factory=dict)
+    """Unread mail, by recipient."""
+    questions: dict[str, UserMessage] = field(default_factory=dict)
+    """The unanswered ones, by id."""
+    created_roles: dict[str, Json] = field(default_factory=dict)
+    hired_roles: dict[str, Json] = field(default_factory=dict)
+
+    def mail_for(self, agent_id: str) -> tuple[UserMessage, ...]:
+        return self.mailboxes.get(agent_id, ())
+
+    def has_work(self, agent_id: str) -> bool:
+        return any(mail.starts_work for mail in self.mail_for(agent_id))
+
+    def status(self, agent_id: str) -> str:
+        member = self.members[agent_id]
+        return member.closed or ("working" if member.run_id or self.has_work(agent_id) else "idle")
+
+    def statistics(self, agent_id: str) -> Statistics:
+        member = self.members[agent_id]
+        return member.statistics.plus(self.tasks[member.run_id].own_run) if member.run_id else member.statistics
+
+    def copy(self) -> "Crew":
+        tasks = {key: task.copy() for key, task in self.tasks.items()}
+        roles = {**self.created_roles}, {**self.hired_roles}
+        return Crew({**self.members}, tasks, {**self.mailboxes}, {**self.questions}, *roles)
+
+
 @dataclass(slots=True)
 class State:
     seq: int = 0
@@ -184,10 +268,23 @@ class State:
     """The ids of those recorded."""
     notice_accepted: bool = False
     erased: bool = False
+    cost_usd: float = 0
+    crew: Crew | None = None
+    """Absent until there is a sub-agent or mail."""
 
     def run(self, run_id: str | None) -> RunState | None:
-        """A run of the present turn."""
-        return self.turn.runs.get(run_id) if self.turn and run_id else None
+        """A run of the present turn, or a sub-agent's."""
+        return turn.runs.get(run_id) if run_id and (turn := self.turn_of(run_id)) else None
+
+    def turn_of(self, run_id: str | None) -> Turn | None:
+        """A sub-agent's task is a turn of its own. Any other run can only be of the present one."""
+        return self.crew.tasks.get(run_id or "") if self.crew and is_task(run_id) else self.turn
+
+    def agent_of(self, run_id: str) -> str | None:
+        """The address of a run's agent. A delegated one has none."""
+        if (run := self.run(run_id)) is None:
+            return None
+        return LEADER if run.start is None else run.start.tool_use_id if is_task(run_id) else None
 
     def history_of(self, run: RunState) -> list[Entry]:
         return run.history if run.start else self.history
@@ -196,6 +293,7 @@ class State:
         """One that can be folded further without changing this one. Events and entries never change, so are shared."""
         twin = copy(self)
         twin.turn = self.turn.copy() if self.turn else None
+        twin.crew = self.crew.copy() if self.crew else None
         twin.history, twin.inbox = [*self.history], [*self.inbox]
         twin.message_seqs, twin.approvals = {**self.message_seqs}, {**self.approvals}
         return twin

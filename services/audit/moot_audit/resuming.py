@@ -27,6 +27,7 @@ class _Seen:
     summary: ConversationSummary | None = None
     refilled: bool = False
     in_turn: bool = False
+    tasks: int = 0
     asked_a_person: bool = False
 
     def add(self, record: Json) -> None:
@@ -36,7 +37,9 @@ class _Seen:
             case "user_message" if self.summary and not self.summary.title:
                 if isinstance(event := parse_event(record), UserMessage):
                     self.summary.title = title_of(event.content)
-            case "run_ordered" | "end":
+            case "task_start" | "task_end":
+                self.tasks += 1 if record["type"] == "task_start" else -1
+            case "run_ordered" | "end" if "turnId" in record:
                 self.in_turn = record["type"] == "run_ordered"
             case "approval_requested" | "handover_requested":
                 self.asked_a_person = True
@@ -58,7 +61,7 @@ async def resume_refilled(log: Log) -> int:
     for conversation_id, seen in conversations.items():
         if seen.summary:
             await list_conversation(log.bus, seen.summary)
-            if seen.refilled and (seen.in_turn or seen.asked_a_person):
+            if seen.refilled and (seen.in_turn or seen.tasks or seen.asked_a_person):
                 resumed += await _resume(log, conversation_id)
     return resumed
 
@@ -79,5 +82,6 @@ async def _resume(log: Log, conversation_id: str) -> bool:
     async with log.open(conversation_id) as conversation:
         # The turn's own run first: should this be cut short, its deadlines end the others.
         run_ids = list(conversation.state.turn.runs) if conversation.state.turn else []
+        run_ids += conversation.state.crew.tasks if conversation.state.crew else []
         written = [await conversation.append(functools.partial(order_again, run_id)) for run_id in run_ids]
         return any([*written, await conversation.append(restart_clocks)])

@@ -3,8 +3,9 @@
 from moot_contracts.events import ApprovalDecided, RunSuspended, UserMessage
 from moot_log.decisions.messages import accept_message, take_up_messages
 from moot_log.decisions.ordering import order_run
+from moot_log.decisions.waking import wake_member
 from moot_log.draft import Draft
-from moot_log.state import State
+from moot_log.state import State, is_task
 
 
 def any_decided(state: State, decision_ids: list[str]) -> bool:
@@ -15,7 +16,7 @@ def suspend_run(draft: Draft, run_id: str, decision_ids: list[str], release: str
     """Let go of a run until one of the decisions is made, unless one just was."""
     if not any_decided(draft.state, decision_ids):
         draft.add(RunSuspended(decision_ids=decision_ids), run_id=run_id)
-        if run_id == draft.turn.id:
+        if draft.run(run_id).start is None:
             take_up_messages(draft, release)
 
 
@@ -32,5 +33,7 @@ def decide_approval(draft: Draft, decision: ApprovalDecided, release: str) -> No
         accept_message(draft, news, release)
         return
     draft.add(decision.model_copy(), run_id=approval.request.run_id)
-    if decision.decision_id in draft.turn.own_run.awaits:
+    if is_task(approval.request.run_id):
+        wake_member(draft)
+    elif decision.decision_id in draft.turn.own_run.awaits:
         order_run(draft, draft.turn.id, "coordinator", release)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from moot_contracts.events import AgentComplete, ApprovalDecided, CancelRequested, End, Error, Reason, Source, Tokens
 from moot_log.decisions.ordering import order_next_turn, start_turn
 from moot_log.decisions.settling import cut_short, elapsed_ms, interrupt_model_call, tool_error
+from moot_log.decisions.waking import wake_member
 from moot_log.draft import Draft
 from moot_log.history import text_of
 from moot_log.state import RunState
@@ -29,7 +30,7 @@ def close_run(draft: Draft, run_id: str, ending: Ending) -> None:
     run = draft.state.run(run_id)
     if run is None or run.start is None or run.result:
         return
-    waiting = _close_steps(draft, run_id, ending)
+    waiting = close_steps(draft, run_id, ending)
     run = draft.run(run_id)
     assert run.start
     output = _last_words(run) if ending.output is None else ending.output
@@ -54,10 +55,10 @@ def end_turn(draft: Draft, ending: Ending, release: str) -> None:
     if (turn := draft.state.turn) is None:
         return
     start_turn(draft, turn.own_run.order.release if turn.own_run.order else release)
-    _close_steps(draft, turn.id, ending)
+    close_steps(draft, turn.id, ending)
     if ending.code:
         draft.add(Error(code=ending.code, message=ending.message, detail=ending.detail), run_id=turn.id)
-    turn = draft.turn
+    turn, has_crew = draft.turn, draft.state.crew is not None
     runs = turn.runs.values()
     end = End(
         reason=ending.reason,
@@ -70,16 +71,22 @@ def end_turn(draft: Draft, ending: Ending, release: str) -> None:
     )
     draft.add(end, run_id=turn.id)
     order_next_turn(draft, release)
+    if has_crew:
+        wake_member(draft)
 
 
 def cancel_turn(draft: Draft, by: str, release: str) -> None:
     """The workers stop when they see that their runs are over, so a cancel waits for none of them."""
     if turn := draft.state.turn:
         draft.add(CancelRequested(by=by), run_id=turn.id)
-        end_turn(draft, Ending("cancelled"), release)
+    if draft.state.crew:
+        from moot_log.decisions.tasks import stop_tasks  # which is built on this module
+
+        stop_tasks(draft, by)
+    end_turn(draft, Ending("cancelled"), release)
 
 
-def _close_steps(draft: Draft, run_id: str, ending: Ending) -> list[str]:
+def close_steps(draft: Draft, run_id: str, ending: Ending) -> list[str]:
     """Give every open call its outcome. Returns the tools that go on waiting for approval."""
     interrupt_model_call(draft, run_id, retract=False)
     reason: Reason = "timeout" if ending.reason == "timeout" else "cancelled"

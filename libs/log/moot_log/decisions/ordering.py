@@ -2,8 +2,9 @@
 
 from moot_contracts.base import new_id
 from moot_contracts.events import HumanMessage, RunOrdered, TurnStart, UserMessage
+from moot_log.decisions.mail import read_mail
 from moot_log.draft import Draft
-from moot_log.state import State
+from moot_log.state import LEADER, State
 
 
 def order_run(draft: Draft, run_id: str, service: str, release: str) -> None:
@@ -31,6 +32,8 @@ def order_next_turn(draft: Draft, release: str) -> None:
 def awaits_answer(state: State) -> bool:
     if state.handover:
         return False
+    if state.crew and state.crew.has_work(LEADER):
+        return True
     for item in reversed(state.inbox):
         if isinstance(item, UserMessage):
             return True
@@ -44,4 +47,8 @@ def start_turn(draft: Draft, release: str, budget_usd: float = 0) -> None:
     """Take up the waiting messages, unless the turn has done so."""
     if draft.turn.start is None:
         message_ids = [item.message_id for item in draft.state.inbox if isinstance(item, UserMessage)]
-        draft.add(TurnStart(message_ids=message_ids, release=release, budget_usd=budget_usd), run_id=draft.turn.id)
+        turn_id, crew = draft.turn.id, draft.state.crew
+        message_ids += [mail.message_id for mail in crew.mail_for(LEADER)] if crew else []
+        draft.add(TurnStart(message_ids=message_ids, release=release, budget_usd=budget_usd), run_id=turn_id)
+        if crew:
+            read_mail(draft, turn_id)

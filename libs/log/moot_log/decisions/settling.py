@@ -14,7 +14,7 @@ def elapsed_ms(since: datetime) -> int:
 
 
 def settle_model_call(draft: Draft, run_id: str, outcome: ModelComplete, *, retract: bool) -> None:
-    turn, start = draft.turn, draft.run(run_id).open_call
+    turn, start = draft.turn_of(run_id), draft.run(run_id).open_call
     if start is None:
         return
     if retract and (shown := turn.text_of(run_id, after=start.seq)):
@@ -33,7 +33,7 @@ def interrupt_model_call(draft: Draft, run_id: str, *, retract: bool) -> None:
     """Settle a call whose end nobody saw, at an estimate."""
     if (start := draft.run(run_id).open_call) is None:
         return
-    shown = "".join(each.text for each in draft.turn.text_of(run_id, after=start.seq))
+    shown = "".join(each.text for each in draft.turn_of(run_id).text_of(run_id, after=start.seq))
     usage = TokenUsage(
         input_tokens=start.estimated_input_tokens, output_tokens=min(estimate_tokens(shown), start.max_tokens)
     )
