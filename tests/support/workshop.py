@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections import Counter
 
+from tests.support.checker import Witnessed
 from tests.support.model_server import Reply
 from tests.support.stack_waiting import wait_until
 
@@ -59,6 +60,10 @@ def effects(chat, what="began"):
     file = chat.stack.folder / f"{chat.id}.effects"
     notes = map(json.loads, file.read_text().splitlines() if file.exists() else [])
     return [note for note in notes if what in (None, note["what"])]
+
+
+def witnessed(chat, *sent):
+    return Witnessed(chat.events(), [each["messageId"] for each in sent], effects=effects(chat))
 
 
 def labels(chat, what="began"):

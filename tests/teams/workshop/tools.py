@@ -2,23 +2,26 @@
 
 import asyncio
 import json
+import os
 import time
 from pathlib import Path
 
 from moot_agents import ToolContext, tool
 
 
-def _note(ctx, what, label):
+def _note(ctx, what, label, unsafe=False):
+    note = {"what": what, "label": label, "key": ctx.idempotency_key, "user": ctx.user_id}
+    note |= {"unsafe": unsafe, "pid": os.getpid()}
     with Path(f"{ctx.conversation_id}.effects").open("a") as file:
-        file.write(json.dumps({"what": what, "label": label, "key": ctx.idempotency_key, "user": ctx.user_id}) + "\n")
+        file.write(json.dumps(note) + "\n")
 
 
 def _is_held(ctx, label):
     return Path(f"{ctx.conversation_id}.hold.{label}").exists()
 
 
-def _work(ctx, label):
-    _note(ctx, "began", label)
+def _work(ctx, label, unsafe=True):
+    _note(ctx, "began", label, unsafe)
     while _is_held(ctx, label):
         if ctx.cancelled.wait(0.01):
             _note(ctx, "stopped", label)
@@ -47,7 +50,7 @@ def act(ctx: ToolContext, label: str) -> str:
 @tool(idempotent=True, timeout_s=100)
 def pay(ctx: ToolContext, label: str) -> str:
     """May run again with the same key."""
-    return _work(ctx, label)
+    return _work(ctx, label, unsafe=False)
 
 
 @tool(needs_approval="operator")

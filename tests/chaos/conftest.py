@@ -1,0 +1,26 @@
+import pytest
+
+from tests.support.model_server import ModelServer
+from tests.support.stack import Stack
+
+
+@pytest.fixture(scope="package")
+def _battered(tmp_path_factory):
+    model = ModelServer().start()
+    stack = Stack(tmp_path_factory.mktemp("battered"), model, env={"MOOT_ACK_WAIT": "1"})
+    try:
+        yield stack.start()
+    finally:
+        stack.stop()
+        model.stop()
+
+
+@pytest.fixture
+def battered(_battered):
+    """A stack that these tests share, whose processes they may kill. A silent worker loses its orders in a second."""
+    _battered.model.reset()
+    already = len(_battered.logs())
+    yield _battered
+    _battered.stop_extras()
+    print(_battered.logs()[already:][-10_000:])
+    assert (_battered.model.refusals, _battered.model.script_errors) == ([], [])
