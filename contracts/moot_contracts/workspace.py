@@ -25,6 +25,11 @@ class ReadFile(OnPath):
     max_lines: int = Field(2000, ge=1)
 
 
+class ReadMedia(OnPath):
+    offset: int = Field(0, ge=0)
+    """The character to start from, in a long document."""
+
+
 class WriteFile(OnPath):
     content: str
 
@@ -74,6 +79,7 @@ class CallTool(Request):
     tool_use_id: str = ""
     tool: str
     input: Json
+    """Only without a conversation: within one, the service takes it from the log."""
 
 
 class ToolResult(Contract):

@@ -46,7 +46,7 @@ SERVICES = {
         asks=("memory", "workspace"),
         erases=True,
     ),
-    "workspace": Needs(reads=("log", "teams"), writes=("blobs", "records")),
+    "workspace": Needs(reads=("snapshots",), writes=("log", "blobs")),
 }
 USERS = (OPERATOR, *SERVICES, READER)
 

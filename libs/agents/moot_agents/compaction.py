@@ -15,7 +15,7 @@ from moot_log.state import Entry
 
 STEP = "compaction"
 
-_OF_THE_CONVERSATION = ("summary", "staff_message", "form", "approval_outcome")
+_OF_THE_CONVERSATION = ("summary", "staff_message", "form", "approval_outcome", "mail")
 """Other kinds of context are given again after a compaction, as they then stand."""
 _LONGEST_LINE, _LONGEST_TRANSCRIPT = 8000, 300_000
 _SUMMARY_TOKENS = 2048
@@ -27,12 +27,13 @@ async def compact_if_due(run: Run) -> None:
     threshold = number("MOOT_COMPACTION_TOKENS", settings.threshold_tokens)
     if run.state.rounds or STEP in run.state.steps or not run.workplace.outside.has_model(run):
         return
-    if history_tokens(state.history) <= threshold:
+    history, turn = state.history_of(run.state), state.turn_of(run.id)
+    if history_tokens(history) <= threshold:
         return
-    assert state.turn
-    assert state.turn.start
+    assert turn
+    assert turn.start
     outcome: Compacted | CompactionFailed
-    if before_seq := _cut(state.history, state.turn.start.seq, settings.keep_turns, threshold / 2):
+    if before_seq := _cut(history, turn.start.seq, settings.keep_turns, threshold / 2):
         outcome = await _summarise(run, before_seq)
     else:
         outcome = CompactionFailed(message="there is no earlier turn to summarise")
@@ -70,7 +71,7 @@ def _cut(history: list[Entry], this_turn: int, keep_turns: int, keep_tokens: flo
 
 async def _summarise(run: Run, before_seq: int) -> Compacted | CompactionFailed:
     agent = Agent(name=STEP, model=run.team.spec.compaction.model, max_tokens=_SUMMARY_TOKENS, prompt=_prompt())
-    aside = summary_input(run.conversation.state.history, before_seq)
+    aside = summary_input(run.conversation.state.history_of(run.state), before_seq)
     try:
         reply = await ask_model(run, Question(f"{STEP}:{before_seq}", agent, aside=aside))
     except OverBudget:

@@ -19,7 +19,7 @@ async def record_once(ctx: ToolContext, event: Event) -> None:
     step = f"effect:{ctx.idempotency_key}"
 
     def add(draft: "Draft") -> None:
-        if (turn := draft.state.turn) is None:
+        if (turn := draft.state.turn_of(ctx.runtime.run.id if ctx.runtime.run else None)) is None:
             draft.add(event)
         elif step not in turn.own_run.steps:
             draft.add(event, StepComplete(step=step), run_id=turn.id)

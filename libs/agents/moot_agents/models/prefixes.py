@@ -19,7 +19,7 @@ class Prefixes:
         self._known: dict[tuple[str, ...], Prefix] = {}
 
     async def of(self, team: Team, agent: Agent, model_id: str, output_schema: Json | None = None) -> Prefix:
-        key = team.hash, agent.name, agent.prompt, model_id, json.dumps(output_schema)
+        key = team.hash, agent.name, agent.prompt, model_id, json.dumps([output_schema, agent.tools, agent.effort])
         if (prefix := self._known.get(key)) is None:
             prefix = Prefix.of(model_id, agent, team.toolbox(agent), output_schema)
             with contextlib.suppress(Refused):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+from dataclasses import replace
 
 from pydantic import ValidationError
 
@@ -63,13 +64,16 @@ def fail_call(draft: Draft, run_id: str, call: Call, code: ToolFailure, message:
 
 
 async def _settle(run: Run, outcome: ToolComplete | ToolError) -> None:
-    # Only the run's holder writes outcomes without ending the run, so there cannot be one already.
-    await run.write(lambda draft: draft.add(outcome, run_id=run.id))
+    # Only the run's holder writes outcomes without ending the run. A built-in tool may have written its own.
+    if (call := run.state.calls.get(outcome.tool_use_id)) is None or call.outcome is None:
+        await run.write(lambda draft: draft.add(outcome, run_id=run.id))
 
 
 async def _denial(run: Run, tool: Tool, call: Call) -> str | None:
     key, state = call_key(run, call), run.conversation.state
     if key not in state.approvals:
+        if tool.approver and not call.start:
+            tool = replace(tool, needs_approval=await tool.approver(tool_context(run, call)))
         if call.start or not needs_approval(state, tool, call):
             return None
         await run.write(lambda draft: ask_approval(draft, run, tool, call))
@@ -147,5 +151,5 @@ def tool_context(run: Run, call: Call) -> ToolContext:
         language=run.language,
         now=run.now(),
         firm=run.team.firm,
-        runtime=Runtime(connect, run.write, report, run.team.spec.limits.handover_timeout),
+        runtime=Runtime(connect, run.write, report, run.team.spec.limits.handover_timeout, run=run, call_id=call.id),
     )

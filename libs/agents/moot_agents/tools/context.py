@@ -12,6 +12,7 @@ from moot_contracts import requests
 from moot_contracts.base import Json
 
 if TYPE_CHECKING:
+    from moot_agents.runs.run import Run
     from moot_bus.bus import Bus
     from moot_log.draft import Draft
 
@@ -28,6 +29,9 @@ class Runtime:
     report: Callable[[str], None]
     handover_timeout_s: float = 600
     loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
+    run: "Run | None" = None
+    """With `call_id`, absent for a form and under `moot tool`."""
+    call_id: str = ""
 
     async def do(self, work: Coroutine[Any, Any, T]) -> T:
         """Run something on the worker's event loop, which a team's tools are kept off."""

@@ -3,7 +3,7 @@
 import inspect
 import re
 import typing
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, overload
@@ -38,6 +38,8 @@ class Tool:
     timeout_s: float = 30
     offered: Callable[[Firm], bool] | None = None
     """Whether agents get it at all, for a tool that needs a setting."""
+    approver: Callable[[ToolContext], Awaitable[Approver | None]] | None = None
+    """For a built-in tool that needs approval only under some conditions."""
     max_calls: int | None = None
     """By one agent in one run. Further calls are refused."""
     when_to_use: str | None = None
@@ -121,6 +123,7 @@ def tool(
     when_to_use: str | None = None,
     caveats: str | None = None,
     priority: Literal["high", "medium", "low"] | None = None,
+    approver: Callable[[ToolContext], Awaitable[Approver | None]] | None = None,
 ) -> Callable[[Function], Tool]: ...
 def tool(function: Function | None = None, /, *, name: str | None = None, **options: Any) -> Any:
     """Make a function a tool. Its docstring and type hints are what the model is told; see `Tool` for the options."""

@@ -1,0 +1,95 @@
+"""Reading, writing and editing text files."""
+
+import hashlib
+import re
+import threading
+from pathlib import Path
+
+from moot_bus.errors import Refused
+from moot_contracts.workspace import EditFile, ReadFile, WriteFile
+from moot_workspace.folder import Folder
+from moot_workspace.journal import Entry
+from moot_workspace.text_files import LINE_END, TextFile, parse
+
+PAGE_CHARS = 16_000
+
+_changing = threading.Lock()
+"""Two agents who edit one file must each start from the other's result."""
+
+
+def read_file(folder: Folder, given: ReadFile) -> str:
+    lines = re.findall(".*\n|.+", _read(folder, folder.locate(given.path)).text)
+    if given.first_line > max(len(lines), 1):
+        raise Refused("invalid_input", f"{given.path} has only {len(lines)} lines.")
+    shown, last = "", given.first_line - 1
+    for line in lines[last : last + given.max_lines]:
+        if shown and len(shown) + len(line) > PAGE_CHARS:
+            break
+        shown, last = shown + line, last + 1
+    if len(shown) > PAGE_CHARS:
+        shown = f"{shown[:PAGE_CHARS]}\n[Line {last} goes on for {len(shown) - PAGE_CHARS:,} more characters.]\n"
+    if last < len(lines):
+        shown += f"[Lines {given.first_line}-{last} of {len(lines)}. Go on with first_line={last + 1}.]"
+    return shown
+
+
+def write_file(folder: Folder, given: WriteFile, entry: Entry) -> str:
+    path = folder.locate(given.path)
+    with _changing:
+        if not _was_made(folder, path, entry):
+            old = parse(_bytes_if_any(folder, path) or b"") or TextFile("")
+            content = given.content.removeprefix("\ufeff") if old.mark else given.content
+            _save(folder, path, old.encode(old.with_line_ends(content)), entry)
+    return f"Wrote {given.path}."
+
+
+def edit_file(folder: Folder, given: EditFile, entry: Entry) -> str:
+    path = folder.locate(given.path)
+    with _changing:
+        if not _was_made(folder, path, entry):
+            old = _read(folder, path)
+            _save(folder, path, old.encode(_edited(old, given)), entry)
+    return f"Edited {given.path}."
+
+
+def _edited(old: TextFile, given: EditFile) -> str:
+    # Matched in the raw text, so that the lines left alone keep their own ends even in a file that mixes them.
+    pattern = r"(?:\r\n|\r(?!\n)|\n)".join(map(re.escape, LINE_END.split(given.old_text)))
+    new_text = old.with_line_ends(given.new_text)
+    edited, count = re.subn(pattern, lambda _: new_text, old.raw)
+    if count == 0:
+        cause = f"old_text is not in {given.path}: the file may have changed since you read it. Read it again."
+        raise Refused("stale_edit", cause)
+    if count > 1 and not given.replace_all:
+        cause = f"old_text is in {given.path} {count} times. Give more of the text around it, or set replace_all."
+        raise Refused("ambiguous_edit", cause)
+    return edited
+
+
+def _read(folder: Folder, path: Path) -> TextFile:
+    if (file := parse(folder.read(path))) is None:
+        raise Refused("not_text", f"{path.name} is not text. read_mediafile reads images and documents.")
+    return file
+
+
+def _save(folder: Folder, path: Path, data: bytes, entry: Entry) -> None:
+    entry.save(writing=hashlib.sha256(data).hexdigest())
+    folder.write(path, data)
+    entry.save(written=True)
+
+
+def _was_made(folder: Folder, path: Path, entry: Entry) -> bool:
+    """Whether an earlier try of this same call changed the file before a crash."""
+    if (earlier := entry.load()) is None:
+        return False
+    if earlier.get("written"):
+        return True
+    data = _bytes_if_any(folder, path)
+    return data is not None and hashlib.sha256(data).hexdigest() == earlier["writing"]
+
+
+def _bytes_if_any(folder: Folder, path: Path) -> bytes | None:
+    try:
+        return folder.read(path)
+    except FileNotFoundError:
+        return None
