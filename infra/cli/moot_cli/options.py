@@ -51,6 +51,12 @@ teams_option = click.option(
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="A team, or a folder of teams, to load beside the bundled ones.  [env: MOOT_TEAMS]",
 )
+workspace_option = click.option(
+    "--workspace",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A folder in which agents may change files and run commands.",
+)
 host_option = click.option(
     "--host", envvar="MOOT_HOST", default="127.0.0.1", help="Where the gateway listens.  [env: MOOT_HOST]"
 )

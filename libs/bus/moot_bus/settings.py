@@ -86,6 +86,10 @@ class DataFolder:
         """Of a user of the local NATS. One user's password tells nothing about another's."""
         return "moot_" + hmac.digest(self.secret("nats.token").encode(), user.encode(), "sha256").hex()[:48]
 
+    def roles(self) -> Path:
+        """The user's own roles, which any leader that is not public may hire from."""
+        return Path(setting("MOOT_ROLES") or self.path / "roles").expanduser()
+
     def stack(self) -> dict[str, Any]:
         """Where the stack that last ran on this folder listens: `natsUrl`, `natsPid`, `url` and `pid`."""
         try:

@@ -12,11 +12,15 @@ from moot_agents.runs.serving import Staff, load_teams
 from moot_bus.bus import Bus
 from moot_bus.service import Offer, Options
 from moot_log.decisions.closing import Ending
+from moot_log.state import is_task
+from moot_specialists.tasks import work_on_mail
 
 _DEFAULT_ROUNDS = 5
 
 
 async def do_task(run: Run) -> Ending:
+    if is_task(run.id):
+        return await work_on_mail(run)
     # Only a team that asks for context pays for it in every delegation.
     if run.team.spec.context and not run.state.rounds:
         blocks = own_blocks(run)

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import importlib
+import os
 import socket
 from pathlib import Path
 
@@ -34,8 +35,8 @@ def command(
 ) -> None:
     """Run one service, joining a stack.
 
-    SERVICE is gateway, coordinator, specialists, context, memory or audit. The stack is the one on the data folder, or
-    at MOOT_NATS_URL.
+    SERVICE is gateway, coordinator, specialists, context, memory, audit or workspace. The stack is the one on the data
+    folder, or at MOOT_NATS_URL.
     """
     # Nearly all that a start allocates is kept. `serve` turns collection on again.
     gc.disable()
@@ -60,6 +61,7 @@ def command(
             launcher.sendall(outcome.encode(errors="replace"))
         return True
 
+    os.environ["MOOT_ROLES"] = str(data.roles())
     try:
         listener = None
         if service == "gateway":

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from moot_bus.errors import MootError
+from moot_bus.folders import BoundFolders
 from moot_bus.settings import DataFolder, number, setting
 from moot_cli.launcher import locks
 from moot_cli.launcher.listener import listen, url_of
 from moot_cli.launcher.local_nats import LocalNats
+from moot_cli.launcher.on_demand import run_when_wanted
 from moot_cli.launcher.processes import Child, process_group, until_first
 from moot_cli.launcher.workers import SERVICES, Worker, start_together
 
@@ -75,10 +77,14 @@ class _Stack:
     async def _serve(self, on_ready: Callable[[str], None]) -> None:
         for nats in self._nats:
             await nats.start()
-        await start_together(self._workers, self._group)
+        (workspace,) = (worker for worker in self._workers if worker.name == "workspace")
+        always = [worker for worker in self._workers if worker is not workspace]
+        folders = BoundFolders(self._plan.data, "workspace")
+        await start_together(self._workers if folders.in_use() else always, self._group)
         self._note(url=self._url)
         on_ready(self._url)
-        await until_first(child.keep_alive() for child in (*self._nats, *self._workers))
+        watching = [child.keep_alive() for child in (*self._nats, *always)]
+        await until_first([*watching, run_when_wanted(workspace, folders)])
 
     async def _until_unused(self, users: locks.Lock) -> None:
         """The lock is then kept, so that a newcomer waits for this stack to end and starts another."""

@@ -16,7 +16,7 @@ from moot_cli.launcher.adoption import Adopted, adopting
 from moot_cli.launcher.forking import Birth
 from moot_cli.launcher.processes import Child, describe_exit, until_first
 
-SERVICES = ("gateway", "coordinator", "specialists", "context", "memory", "audit")
+SERVICES = ("gateway", "coordinator", "specialists", "context", "memory", "audit", "workspace")
 READY = "ready"
 """What a worker reports once it has announced itself. Anything else is why it could not start."""
 

@@ -14,7 +14,7 @@ from moot_contracts.events import AgentProgress
 from moot_log.decisions.closing import Ending
 from moot_log.draft import Draft
 from moot_log.history import text_of
-from moot_log.state import Call
+from moot_log.state import Call, is_task
 
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
@@ -56,6 +56,8 @@ async def converse(run: Run, max_rounds: int, markers: Sequence[str] = ()) -> En
             return Ending("budget", output=said, detail=reply.stop_reason)
         elif reply.stop_reason == "pause_turn":
             prod = "go_on"
+        elif not text and is_task(run.id):
+            return Ending(output="")
         elif text and reply.stop_reason != "schema_enforcement_failed":
             return Ending(output=said)
         elif nudged or question.is_last:

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from moot_agents.crew.limits import purse
+from moot_agents.crew.progress import report_progress
 from moot_agents.models.catalogue import Model, with_fallback
 from moot_agents.models.failures import FATAL, ModelFailed
 from moot_agents.models.messages import build_request, prompt_tokens
@@ -24,10 +26,11 @@ from moot_bus.settings import number
 from moot_contracts.base import Json
 from moot_contracts.events import ModelComplete, ModelStart, StateUpdate
 from moot_contracts.text import estimate_tokens
+from moot_log.decisions.mail import read_mail
 from moot_log.decisions.settling import settle_model_call
 from moot_log.draft import Draft
 from moot_log.history import text_of
-from moot_log.state import Entry, State
+from moot_log.state import Entry, State, is_task
 
 _TRIES = 3
 _CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,128}")
@@ -118,14 +121,17 @@ async def _try(run: Run, question: Question, model: Model) -> ModelComplete:
 async def _start(run: Run, question: Question, model: Model, prefix: Prefix) -> ModelStart:
     def rule(draft: Draft) -> ModelStart | float:
         """The event or, if the call does not fit, how much others have reserved."""
+        if question.round:
+            read_mail(draft, run.id)
         tokens = prompt_tokens(prefix, question.history(draft.state, run.id))
         wanted, delegation = question.agent.max_tokens, draft.run(run.id).start
-        room = budget.room(draft.turn) - (delegation.holdback_usd if delegation else 0)
+        room, reserved = purse(run.team, draft.state, run.id)
+        room -= delegation.holdback_usd if delegation else 0
         may_go_on = "tools" in prefix.fields and not question.is_last
         answer_usd = budget.worst_case(model.price, tokens, min(wanted, budget.ANSWER_TOKENS)) if may_go_on else 0
         fitted = budget.reserve(model.price, tokens, wanted, room - answer_usd)
-        if (fitted is None or fitted.max_tokens < wanted) and draft.turn.reserved_usd:
-            return draft.turn.reserved_usd
+        if (fitted is None or fitted.max_tokens < wanted) and reserved:
+            return reserved
         is_last = question.is_last or fitted is None
         if (fitted := fitted or budget.reserve(model.price, tokens, wanted, room)) is None:
             return 0.0
@@ -149,7 +155,7 @@ async def _start(run: Run, question: Question, model: Model, prefix: Prefix) -> 
     while not isinstance(decided := await run.write(rule), ModelStart):
         if not decided:
             raise OverBudget
-        await run.conversation.until(lambda state: not state.turn or state.turn.reserved_usd != decided)
+        await run.conversation.until(lambda state: purse(run.team, state, run.id)[1] != decided)
     return run.state.open_call or decided
 
 
@@ -180,6 +186,8 @@ def _settling(run: Run, outcome: ModelComplete, speaker: Speaker, hidden: Hidden
     def rule(draft: Draft) -> None:
         speaker.say_rest(draft)
         settle_model_call(draft, run.id, outcome, retract=False)
+        if is_task(run.id):
+            report_progress(draft, run.id, outcome)
         if report:
             draft.add(StateUpdate(state=report, public_fields=public), run_id=run.id)
 

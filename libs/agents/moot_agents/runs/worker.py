@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from moot_agents.crew.members import member_agent
 from moot_agents.phrases import phrase
 from moot_agents.runs.run import Run, RunLost, Suspended, Workplace
 from moot_agents.runs.speaker import say
@@ -21,8 +22,10 @@ from moot_log.decisions.approvals import suspend_run
 from moot_log.decisions.claims import MAX_IDLE_CLAIMS, claim_run, is_wanted
 from moot_log.decisions.closing import Ending, close_run, end_turn
 from moot_log.decisions.ordering import start_turn
+from moot_log.decisions.tasks import end_task
+from moot_log.decisions.waking import wake_member
 from moot_log.draft import Draft
-from moot_log.state import State
+from moot_log.state import State, is_task
 
 logger = logging.getLogger("moot.runs")
 
@@ -43,7 +46,7 @@ class Worker:
         order = next((parse_event(each) for each in reversed(records) if each["type"] == "run_ordered"), None)
         if not isinstance(order, RunOrdered) or order.run_id is None or (order.release, order.team) not in self.teams:
             return Done()
-        turn_position = None if order.run_id == order.turn_id else int(stored.headers.get(TURN_POSITION, 0))
+        turn_position = None if order.turn_id in (order.run_id, None) else int(stored.headers.get(TURN_POSITION, 0))
         async with log.watch(subjects.conversation_of(stored.subject), stored.position, turn_position) as conversation:
             if is_wanted(conversation.state, order.run_id, order.seq):
                 if run := await self._claim(conversation, order, delivery.count):
@@ -57,6 +60,8 @@ class Worker:
         team, state = self.teams[order.release, order.team], conversation.state.run(order.run_id)
         assert state
         name = state.start.agent_name if state.start else team.lead.name
+        agent = member_agent(team, conversation.state, state.id) if is_task(state.id) else team.agents.get(name)
+        routes = self.workplace.log.bus.routes
         claim = RunClaimed(
             order=order.seq,
             delivery=delivery,
@@ -70,6 +75,8 @@ class Worker:
             draft = Draft(current)
             if claim_run(draft, state.id, claim) and state.start is None:
                 start_turn(draft, order.release, team.spec.limits.max_budget_usd)
+            if current.crew and draft.events:
+                wake_member(draft, partial(routes.release, "specialists", conversation.id, team.name))
             return draft.events
 
         try:
@@ -78,8 +85,7 @@ class Worker:
             if refusal.code == "not_found":
                 return None
             raise Unavailable("NATS", str(refusal)) from refusal
-        agent = team.agents.get(name, team.lead)
-        return Run(self.workplace, conversation, state.id, claim.holder, team, agent) if claimed else None
+        return Run(self.workplace, conversation, state.id, claim.holder, team, agent or team.lead) if claimed else None
 
     async def _while_held(self, run: Run) -> None:
         """A cancel, a deadline or a takeover is an event, and stops the work wherever it is."""
@@ -124,6 +130,8 @@ class Worker:
 
 
 def _close(draft: Draft, run: Run, ending: Ending) -> None:
+    if is_task(run.id):
+        return end_task(draft, run.id, ending, run.release("coordinator"), partial(run.release, "specialists"))
     if draft.run(run.id).start:
         return close_run(draft, run.id, ending)
     if ending.reason in _UNFINISHED:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from moot_agents.builtin import builtin_tools
+from moot_agents.crew.loading import with_crew
 from moot_agents.models.catalogue import find_model
 from moot_agents.teams.cast import read_cast, settle, with_prompt
 from moot_agents.teams.code import import_tools
@@ -79,7 +80,8 @@ def _load(folder: Path, release: str | None, findings: Findings) -> Team | None:
     spec = spec.model_copy(update={"limits": orchestration.limits(spec.limits)})
     described = [(each.description, each.input_schema) for each in remote.values()]
     team_hash = _digest([*sorted(files.items()), variant, sorted(offered), firm, *described])
-    return Team(folder, spec, orchestration, team_hash, agents, offered, references, firm, code, files)
+    team = Team(folder, spec, orchestration, team_hash, agents, offered, references, firm, code, files)
+    return with_crew(team, source)
 
 
 def _read_orchestration(source: Yaml, given: dict[str, Any], within: tuple[str, ...]) -> Orchestration:

@@ -112,6 +112,8 @@ class TeamSpec(Section):
     description: str = ""
     public: bool = False
     """Whether customers may use it."""
+    public_workspace: bool = False
+    """Whether a public team may have the workspace's tools, and so let any visitor change files and run commands."""
     orchestration: dict[str, Any] = Field(default_factory=lambda: {"type": "single_agent"})
     releases: dict[Name, dict[Literal["orchestration"], dict[str, Any]]] = Field(default_factory=dict)
     """Other orchestrations of the same agents, which the default release's workers also serve under these names."""

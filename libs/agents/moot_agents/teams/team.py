@@ -38,6 +38,9 @@ class Team:
     """The names in its tools.py."""
     files: dict[str, bytes] = field(repr=False)
     """What the hash was made of, by relative path."""
+    roles: dict[str, Agent] = field(default_factory=dict, repr=False)
+    rules: str = field(default="", repr=False)
+    """In the mode `team`: what comes before the prompt of every role."""
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from moot_agents.teams.orchestrations.conversation import Discussion
 from moot_agents.teams.orchestrations.coordinator import Coordinator
 from moot_agents.teams.orchestrations.graph import Graph
 from moot_agents.teams.orchestrations.single_agent import SingleAgent
+from moot_agents.teams.orchestrations.team import LeaderAndCrew
 from moot_agents.teams.orchestrations.workflow import Workflow
 
 __all__ = [
@@ -26,4 +27,5 @@ ORCHESTRATIONS: dict[str, type[Orchestration]] = {
     "multi_agent_workflow": Workflow,
     "autonomous": Autonomous,
     "graph": Graph,
+    "team": LeaderAndCrew,
 }

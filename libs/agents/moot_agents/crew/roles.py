@@ -1,0 +1,42 @@
+"""Roles: agent files from which a leader hires."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from moot_agents.models.catalogue import find_model
+from moot_agents.teams.agent_files import Agent, read_agent
+from moot_agents.teams.files import TeamError, closest
+from moot_bus.errors import MootError
+
+
+def role_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.[mM][dD]"))
+
+
+def read_role(path: Path, tools: Collection[str] | None = None) -> Agent:
+    """Raises TeamError. With `tools`, the role may list no others."""
+    role, head = read_agent(path)
+    if not role.description.strip():
+        raise head.error(
+            "a role needs a `description:` in its frontmatter, which a leader chooses it by", "description"
+        )
+    if not role.prompt:
+        raise TeamError(path, "it has no prompt: write one below the frontmatter")
+    try:
+        find_model(role.model)
+    except MootError as error:
+        raise head.error(str(error), "model") from error
+    for name in role.tools:
+        if tools is not None and name not in tools:
+            fix = f"did you mean {close}?" if (close := closest(name, tools)) else f"choose from {', '.join(tools)}"
+            raise head.error(f"a role cannot have the tool {name}: {fix}", "tools")
+    return role.model_copy(update={"include": (), "spec": None})
+
+
+def read_folder(folder: Path) -> Iterator[tuple[Path, Agent | TeamError]]:
+    """One bad file does not hide the others."""
+    for path in role_files(folder):
+        try:
+            yield path, read_role(path)
+        except TeamError as error:
+            yield path, error
