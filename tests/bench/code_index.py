@@ -42,13 +42,15 @@ def questions(root):
     """By kind, each question with the places that answer it."""
     kinds = defaultdict(lambda: defaultdict(set))
     found = [(f, *each) for f in sorted(root.rglob("*.py")) for each in definitions(ast.parse(f.read_bytes()))]
+    namesakes = defaultdict(set)
     for file, owner, node in found:
         name, place, docstring = node.name, f"{file.relative_to(root)}:{node.lineno}", ast.get_docstring(node) or ""
         kinds["by name"][f"What does `{owner}{name}` do, and is it safe?"].add(place)
         first, *rest = words = name.strip("_").split("_")
+        (places := namesakes["".join(words).lower()]).add(place)
         if rest:
-            kinds["in another case"][f"where is {first}{''.join(map(str.title, rest))} defined?"].add(place)
-            kinds["in plain words"][f"how does {' '.join(words).lower()} work"].add(place)
+            kinds["in another case"][f"where is {first}{''.join(map(str.title, rest))} defined?"] = places
+            kinds["in plain words"][f"how does {' '.join(words).lower()} work"] = places
         if len(summary := docstring.partition("\n")[0].split()) >= 6:
             kinds["by description"][" ".join(summary)].add(place)
     return kinds

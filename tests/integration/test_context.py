@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from moot_bus.bus import Bus
-from moot_bus.errors import Refused
+from moot_bus.errors import Refused, Unavailable
 from moot_bus.service import Options
 from moot_bus.settings import DataFolder, NatsAccess
 from moot_context import injection
@@ -157,6 +157,15 @@ async def test_bombs_are_refused_and_the_next_file_goes_in(bus):
             await add_document(bus, "bare", name, data)
     await add_document(bus, "bare", "fine.txt", b"The sauna is hot.")
     assert [document.name for document in await list_documents(bus, "bare")] == ["fine.txt"]
+
+
+async def test_a_reader_that_cannot_start_does_not_blame_the_file(nats_server, options, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "nonsense")
+    async with running(context_service, nats_server, options) as bus:
+        with pytest.raises(Unavailable, match="file reader"):
+            await add_document(bus, "bare", "fine.txt", b"The sauna is hot.")
+        monkeypatch.undo()
+        assert [document.passages for document in await list_documents(bus, "club")] == [2]
 
 
 @pytest.mark.usefixtures("memory")

@@ -16,6 +16,7 @@ from moot_search.errors import Unreadable
 
 MEMORY_BYTES = 1 << 30
 SECONDS = 120
+OUT_OF_MEMORY = 3
 MAX_PASSAGES = 20_000
 MAX_CHARACTERS = 20_000_000
 MAX_FIELD_CHARACTERS = 1000
@@ -53,9 +54,11 @@ def main() -> None:
     os.dup2(2, 1)
     while line := sys.stdin.buffer.readline():
         name, size = json.loads(line)
-        data = sys.stdin.buffer.read(size)
         signal.alarm(SECONDS)
-        answer = json.dumps(parse(name, data))
+        try:
+            answer = json.dumps(parse(name, sys.stdin.buffer.read(size)))
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY)
         signal.alarm(0)
         print(answer, file=answers, flush=True)
 

@@ -4,17 +4,21 @@ import asyncio
 import contextlib
 import json
 import os
+import signal
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 
 from pydantic import Field
 
+from moot_bus.errors import Unavailable
 from moot_context import parser
 from moot_contracts.base import Contract
 from moot_search.errors import Unreadable
 from moot_search.passages import Passage
 
 _IDLE_S = 2
+# Native code that is refused memory aborts or faults, and in a container the kernel may act first.
+_FAULT_OF_THE_FILE = (parser.OUT_OF_MEMORY, -signal.SIGALRM, -signal.SIGABRT, -signal.SIGSEGV, -signal.SIGKILL)
 
 
 class Parsed(Contract):
@@ -30,21 +34,16 @@ class Parser:
         self._idle: asyncio.TimerHandle | None = None
 
     async def parse(self, file_name: str, data: bytes) -> Parsed:
-        """Raises Unreadable."""
+        """Raises Unreadable when the fault is the file's, and otherwise Unavailable."""
         async with self._turn:
             if self._idle:
                 self._idle.cancel()
-            answer = b""
             try:
                 answer = await self._ask(json.dumps([file_name, len(data)]).encode() + b"\n" + data)
-            except ConnectionError:
-                pass
-            finally:
-                if not answer.endswith(b"\n"):
-                    self._end()
+            except BaseException:
+                self._end()
+                raise
             self._idle = asyncio.get_running_loop().call_later(_IDLE_S, self._end)
-        if not answer.endswith(b"\n"):
-            raise Unreadable(parser.TOO_MUCH)
         if (parsed := Parsed.model_validate_json(answer)).error:
             raise Unreadable(parsed.error)
         return parsed
@@ -70,8 +69,13 @@ class Parser:
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         self._process.stdin.write(question)
-        await self._process.stdin.drain()
-        return await self._process.stdout.readline()
+        with contextlib.suppress(ConnectionError):
+            await self._process.stdin.drain()
+        if (answer := await self._process.stdout.readline()).endswith(b"\n"):
+            return answer
+        if (status := await self._process.wait()) in _FAULT_OF_THE_FILE:
+            raise Unreadable(parser.TOO_MUCH)
+        raise Unavailable("the file reader", f"it ended with status {status}; try again, or reinstall Moot")
 
     def _end(self) -> None:
         process, self._process = self._process, None
