@@ -22,8 +22,13 @@ async def take_turn(run: Run) -> Ending:
 
 async def _carry_out_decisions(run: Run) -> None:
     """Calls whose turns ended while they waited for approval. The fold puts their outcomes in the history."""
-    for key, approval in list(run.conversation.state.approvals.items()):
-        if approval.detached and approval.decision:
+    state = run.conversation.state
+    assert state.turn
+    assert state.turn.start
+    began = state.turn.start.seq
+    for key, approval in list(state.approvals.items()):
+        # A later decision has ordered a turn of its own.
+        if approval.detached and approval.decision and approval.decision.seq < began:
             call = Call(key, approval.request.tool_name, approval.request.input)
             if tool := run.team.tools.get(call.name):
                 await call_tool(run, tool, call)

@@ -123,7 +123,10 @@ async def _start(run: Run, question: Question, model: Model, prefix: Prefix) -> 
         """The event or, if the call does not fit, how much others have reserved."""
         if question.round:
             read_mail(draft, run.id)
-        tokens = prompt_tokens(prefix, question.history(draft.state, run.id))
+        if (history := question.history(draft.state, run.id)) and history[-1].role == "assistant":
+            # Recorded, because the reply's thinking will be bound to it.
+            notify(draft, run.id, notice("go_on"))
+        tokens = prompt_tokens(prefix, history)
         wanted, delegation = question.agent.max_tokens, draft.run(run.id).start
         room, reserved = purse(run.team, draft.state, run.id)
         room -= delegation.holdback_usd if delegation else 0
