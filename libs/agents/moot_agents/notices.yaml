@@ -17,3 +17,6 @@ reference_agent: "[No model wrote this: it is quoted or computed reference mater
 nothing_now: Nothing now. Disregard the earlier block of this kind.
 cut_result: "[Cut: the result has {total:,} characters, and only the first {kept:,} are shown.]"
 attachment_gone: "[The file {name} was attached here, and is no longer shown.]"
+stand_in: This is a rehearsal, so the call was not run and has no result. Go on as if it had succeeded.
+after_final_answer: It was not run, because the reply was your final answer.
+call_limit: It was not run, because this tool has been called as often as one task allows. Go on with what you have.

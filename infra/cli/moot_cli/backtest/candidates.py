@@ -1,0 +1,55 @@
+"""Which teams a release stands for."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from moot_agents.teams.folders import find_teams
+from moot_agents.teams.loading import load_team
+from moot_agents.teams.team import Team
+from moot_bus.bus import Bus
+from moot_bus.errors import MootError
+from moot_bus.roster import roll_call
+from moot_cli import console
+from moot_cli.options import team_folders
+from moot_contracts.subjects import token
+
+
+async def find_candidates(
+    bus: Bus, release: str, given: Sequence[Path], only: str | None, scratch: Path
+) -> dict[str, Team]:
+    """The teams in the folders given, or else those that the release's live workers have."""
+    folders = find_teams(given or team_folders())
+    if given:
+        teams = [load_team(folder, release) for name, folder in folders.items() if only in (None, name)]
+    else:
+        workers = (await roll_call(bus)).workers(release=release)
+        live = {name: mark for worker in workers for name, mark in worker.teams.items() if only in (None, name)}
+        teams = []
+        for name, team_hash in live.items():
+            team = load_team(folders[name], release) if name in folders else None
+            if team is None or team.hash != team_hash:
+                stored = await bus.table("teams").get(f"definition.{team_hash}")
+                team = load_team(_unpack(stored, scratch / token(name)), release)
+            if team.hash != team_hash:
+                console.note(f"warning: {name} is not as its workers have it: run this with their version and settings")
+            teams.append(team)
+    if not teams:
+        lack = f"no team named {only} is" if only else "no team is"
+        where = "in those folders" if given else f"served by the release {release}"
+        raise MootError(f"{lack} {where}: see `moot status`, or name the candidate's folder with --teams")
+    return {team.name: team for team in teams}
+
+
+def _unpack(stored: bytes | None, folder: Path) -> Path:
+    """A team's files, as its coordinator stored them when it started."""
+    if stored is None:
+        raise MootError(f"the stack has no copy of the team {folder.name}: name its folder with --teams")
+    # Knowledge is no part of a definition, but only a team with this folder is given any.
+    (folder / "knowledge").mkdir(parents=True)
+    for name, text in json.loads(stored).items():
+        if not (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
+            raise MootError(f"the stored copy of the team {folder.name} is damaged: name its folder with --teams")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+    return folder

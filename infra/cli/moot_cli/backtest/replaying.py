@@ -1,0 +1,159 @@
+"""Choosing recorded turns, and taking each through the sandbox."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from moot_agents.models.client import ModelClient
+from moot_agents.teams.team import Team
+from moot_bus.bus import Bus
+from moot_bus.errors import MootError, Refused
+from moot_cli.backtest.playback import Playback, Tape
+from moot_cli.backtest.recording import Recording, recordings
+from moot_cli.backtest.report import ASPECTS, Comparison, Outcome, Report
+from moot_cli.backtest.sandbox import sandbox
+from moot_contracts import events as e
+from moot_contracts.base import new_id
+from moot_contracts.http import ConversationSummary
+from moot_contracts.subjects import DEFAULT_RELEASE
+from moot_log.conversation import Decide
+from moot_log.copying import adopt, copy_files, write_copies
+from moot_log.decisions.approvals import decide_approval
+from moot_log.decisions.closing import Ending, end_turn
+from moot_log.decisions.ordering import order_run
+from moot_log.draft import Draft
+from moot_log.fold import fingerprint
+from moot_log.log import Log
+from moot_log.state import State
+from moot_log.store import Store
+
+_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Plan:
+    release: str
+    conversation_ids: Sequence[str]
+    since: date | None
+    limit: int
+    may_run: Collection[str]
+    max_usd: float
+
+
+async def backtest(bus: Bus, teams: dict[str, Team], plan: Plan, progress: Callable[[int, int], None]) -> Report:
+    if unknown := set(plan.may_run) - {name for team in teams.values() for name in team.tools}:
+        raise MootError(f"the candidate has no tool named {min(unknown)}: check --run-tool")
+    record, report = Store(bus), Report(release=plan.release)
+    waiting = await _choose(bus, teams, plan)
+    total = len(waiting)
+    # A team's own tool of this name could do anything.
+    searches = all(
+        team.tools["search_knowledge"].function.__module__.startswith("moot_agents.") for team in teams.values()
+    )
+    async with ModelClient.configured() as models:
+        playback = Playback(record, models, {*plan.may_run, *["search_knowledge"] * searches}, plan.max_usd)
+        async with sandbox(bus, teams.values(), playback) as log:
+
+            async def work() -> None:
+                while waiting:
+                    async for turn in recordings(record, waiting.pop()):
+                        if turn.start.at.date() >= (plan.since or date.min):
+                            await _compare(record, log, playback, turn, report)
+                    progress(total - len(waiting), total)
+
+            workers = [asyncio.create_task(work()) for _ in range(_AT_ONCE)]
+            try:
+                await asyncio.gather(*workers)
+            finally:
+                for worker in workers:
+                    worker.cancel()
+    if not report.turns:
+        causes = f" ({'; '.join(report.skipped)})" if report.skipped else ""
+        raise MootError(f"no recorded turn of these teams can be replayed{causes}: widen the choice of conversations")
+    report.spent_usd = round(playback.spent_usd, 9)
+    report.differences.sort(key=lambda turn: (turn.conversation_id, turn.seq))
+    return report
+
+
+async def _choose(bus: Bus, teams: Collection[str], plan: Plan) -> list[str]:
+    listed = map(ConversationSummary.model_validate_json, (await bus.table("conversations").rows()).values())
+    found = sorted((each for each in listed if each.team in teams), key=lambda each: each.created_at)
+    if missing := set(plan.conversation_ids) - {each.conversation_id for each in found}:
+        raise MootError(f"the candidate's teams have no conversation {min(missing)!r}: check the id")
+    # One that has no title has had no message.
+    newest = [each.conversation_id for each in found if each.title][-plan.limit :]
+    return list(dict.fromkeys(plan.conversation_ids)) or newest
+
+
+async def _compare(record: Store, log: Log, playback: Playback, turn: Recording, report: Report) -> None:
+    key = new_id("conv")
+    try:
+        await copy_files([] if turn.obstacle else turn.before, record, turn.conversation_id, log, key)
+    except Refused:
+        turn.obstacle = "one of its files is lost"
+    if turn.obstacle:
+        report.skipped[turn.obstacle] = report.skipped.get(turn.obstacle, 0) + 1
+        return
+    tape = playback.tapes[key] = Tape(turn)
+    before, after = Outcome.of(turn.events), Outcome.of(await _replay(log, key, turn))
+    del playback.tapes[key]
+    report.turns += 1
+    report.reused_calls += tape.reused_calls
+    report.new_calls += tape.new_calls
+    report.cost_before_usd = round(report.cost_before_usd + before.cost, 9)
+    report.cost_after_usd = round(report.cost_after_usd + after.cost, 9)
+    if (changed := [each for each in ASPECTS if getattr(before, each) != getattr(after, each)]) or tape.unfinished:
+        comparison = Comparison(
+            conversation_id=turn.conversation_id,
+            seq=turn.start.seq,
+            message=turn.message,
+            before=before,
+            after=after,
+            changed=changed,
+            stand_ins=tape.stand_ins,
+            unfinished=tape.unfinished,
+        )
+        report.differences.append(comparison)
+
+
+async def _replay(log: Log, key: str, turn: Recording) -> list[e.Event]:
+    """The events of the turn, as the candidate takes it."""
+    position = await write_copies(log, key, (adopt(each, turn.conversation_id, key) for each in turn.before), 0, {})
+    async with log.watch(key, position) as conversation:
+        await conversation.append(_order)
+        while conversation.state.turn:
+            await conversation.until(lambda state: not state.turn or state.turn.own_run.awaits)
+            await conversation.append(_as_people_did(turn))
+    async with contextlib.aclosing(log.read(key, turn.start.seq - 1)) as records:
+        return [e.parse_event(each) async for each in records if each.get("turnId") == turn.start.turn_id]
+
+
+def _order(state: State) -> list[e.Event]:
+    order_run(draft := Draft(state), draft.turn.id, "coordinator", DEFAULT_RELEASE)
+    return draft.events
+
+
+def _as_people_did(turn: Recording) -> Decide:
+    """Give each open approval its recorded outcome. A new one is approved, and its tool is then stood in for."""
+    decided = {each.decision_id: each for each in turn.of(e.ApprovalDecided)}
+    outcomes = {
+        fingerprint(each.tool_name, each.input): decided.get(each.decision_id) for each in turn.of(e.ApprovalRequested)
+    }
+
+    def decide(state: State) -> list[e.Event]:
+        draft = Draft(state)
+        if not (state.turn and state.turn.own_run.awaits):
+            return []
+        for key in state.turn.own_run.awaits:
+            request = state.approvals[key].request
+            approved = e.ApprovalDecided(decision_id=key, verdict="approved")
+            if outcome := outcomes.get(fingerprint(request.tool_name, request.input), approved):
+                decision = e.ApprovalDecided(decision_id=key, verdict=outcome.verdict, comment=outcome.comment)
+                decide_approval(draft, decision, DEFAULT_RELEASE)
+                return draft.events
+        end_turn(draft, Ending(keep_approvals=True), DEFAULT_RELEASE)
+        return draft.events
+
+    return decide

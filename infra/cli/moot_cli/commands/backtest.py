@@ -1,0 +1,125 @@
+"""`moot backtest`."""
+
+import asyncio
+import itertools
+import json
+import shutil
+import signal
+import tempfile
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from moot_bus.errors import MootError
+from moot_bus.settings import DataFolder
+from moot_cli import console
+from moot_cli.options import connect, data_option, json_option
+from moot_cli.record import DAY, counted, progress_bar
+
+if TYPE_CHECKING:
+    from moot_cli.backtest.replaying import Plan
+    from moot_cli.backtest.report import Comparison, Outcome, Report
+
+_ASPECTS = ("answer", "agents", "tools", "state", "cost", "errors")
+_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+
+
+@click.command("backtest")
+@click.option("--release", required=True, metavar="NAME", help="The candidate.")
+@click.option("--teams", type=_FOLDER, multiple=True, metavar="DIR", help="[default: as its live workers have them]")
+@click.option("--team", help="Only this team.")
+@click.option("--conversation", "conversations", multiple=True, metavar="ID", help="Only these conversations.")
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The newest N conversations.")
+@click.option("--since", type=DAY, metavar="DAY", help="Only their turns from this day on, as YYYY-MM-DD in UTC.")
+@click.option("--run-tool", multiple=True, metavar="NAME", help="Really run this tool where no result is recorded.")
+@click.option("--max-usd", type=click.FloatRange(0), default=5, show_default=True, help="Then no new call begins.")
+@click.option("--fail-on", type=click.Choice(_ASPECTS), multiple=True, default=_ASPECTS, help="[default: each]")
+@json_option
+@data_option
+def command(
+    release: str,
+    teams: tuple[Path, ...],
+    team: str | None,
+    conversations: tuple[str, ...],
+    limit: int,
+    since: datetime | None,
+    run_tool: tuple[str, ...],
+    max_usd: float,
+    fail_on: tuple[str, ...],
+    as_json: bool,
+    data: DataFolder,
+) -> None:
+    """Replay recorded turns against a release, in a sandbox, and show what changes. Exits with 1 if it fails."""
+    from moot_cli.backtest.replaying import Plan
+
+    # The sandbox holds copies of conversations, so it must be removed however this is stopped.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    plan = Plan(release, conversations, since.date() if since else None, limit, run_tool, max_usd)
+    # Not on uvloop, which cannot put the sandbox's server in a process group.
+    report = asyncio.run(_backtest(data, plan, teams, team))
+    report.judge(fail_on)
+    if as_json:
+        console.say_json(report.as_json())
+    else:
+        _show(report)
+    if cause := next((turn.unfinished for turn in report.differences if turn.unfinished), None):
+        raise MootError(f"the backtest of {release} is not complete: {cause}")
+    if not report.passed:
+        raise MootError(f"{release} differs in {', '.join(report.failed_on)}: --fail-on chooses what counts")
+
+
+async def _backtest(data: DataFolder, plan: "Plan", folders: tuple[Path, ...], team: str | None) -> "Report":
+    from moot_cli.backtest.candidates import find_candidates
+    from moot_cli.backtest.replaying import backtest
+
+    async with connect(data) as bus:
+        with tempfile.TemporaryDirectory(prefix="moot-candidate-") as scratch, progress_bar("Replaying") as progress:
+            teams = await find_candidates(bus, plan.release, folders, team, Path(scratch))
+            return await backtest(bus, teams, plan, progress)
+
+
+def _show(report: "Report") -> None:
+    for turn in report.differences:
+        console.say(f"{turn.conversation_id} at {turn.seq}: {console.one_line(turn.message)[:200]}")
+        console.say_table(("", "RECORDED", report.release), _side_by_side(turn))
+        if turn.stand_ins:
+            console.say(f"Not run, for want of a recorded result: {', '.join(turn.stand_ins)}.")
+        if turn.unfinished:
+            console.say(f"Unfinished: {turn.unfinished}.")
+        console.say()
+    console.say(f"Replayed {counted(report.turns, 'turn')}: {len(report.differences) or 'none'} changed.")
+    for cause, count in report.skipped.items():
+        console.say(f"Skipped {counted(count, 'turn')}: {cause}.")
+    console.say(f"Their cost: US${report.cost_before_usd:,.4f} recorded, US${report.cost_after_usd:,.4f} now.")
+    console.say(
+        f"Model calls: {report.reused_calls:,} reused, {report.new_calls:,} new for US${report.spent_usd:,.4f}."
+    )
+
+
+def _side_by_side(turn: "Comparison") -> Iterator[tuple[str, ...]]:
+    room = max(20, (shutil.get_terminal_size((120, 24)).columns - 10) // 2)
+    for aspect in turn.changed:
+        sides = (list(_wrap(_as_text(outcome, aspect) or "(none)", room)) for outcome in (turn.before, turn.after))
+        yield from itertools.zip_longest([aspect], *sides, fillvalue="")
+
+
+def _as_text(outcome: "Outcome", aspect: str) -> str:
+    return {
+        "answer": outcome.answer,
+        "agents": ", ".join(outcome.agents),
+        "tools": "\n".join(f"{call.name} {json.dumps(call.input, ensure_ascii=False)}" for call in outcome.tools),
+        "state": "\n".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in outcome.state.items()),
+        "cost": f"US${outcome.cost:,.6f}",
+        "errors": "\n".join(outcome.errors),
+    }[aspect]
+
+
+def _wrap(text: str, room: int) -> Iterator[str]:
+    """By terminal cells, which textwrap does not count."""
+    from rich.console import Console
+    from rich.text import Text
+
+    return (line.plain for line in Text(console.plain(text)).wrap(Console(), room))
