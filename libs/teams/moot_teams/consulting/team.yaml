@@ -19,6 +19,9 @@ limits:
   max_turns: 15          # model rounds of the lead, per turn
   max_budget_usd: 0.50   # all agents together, per turn
 
+compaction:
+  threshold_tokens: 20000
+
 state:
   tag: consulting_state
   public: [currentStage, collectedFields, confidenceLevel, recommendedPrograms]

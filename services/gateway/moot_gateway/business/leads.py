@@ -3,12 +3,12 @@
 import csv
 import io
 import json
-import unicodedata
 
 from moot_agents.builtin.payments_records import read_payments
 from moot_bus.bus import Bus
 from moot_contracts.business import Contact, Lead
 from moot_contracts.requests import Fact
+from moot_contracts.spreadsheet import as_text
 from moot_contracts.subjects import key_of
 
 _COLUMNS = ("recordedAt", "name", "wechat", "phone", "email", "note", "consent", "assessment", "paid")
@@ -51,8 +51,6 @@ async def _lead(bus: Bus, contact: Contact, paid: bool) -> Lead:
 
 
 def _cell(value: object) -> str:
-    """A spreadsheet runs text that starts like a formula, and rounds or trims one that is all digits."""
-    if not isinstance(value, str):
-        return "" if value is None else json.dumps(value, ensure_ascii=False)
-    plain = unicodedata.normalize("NFKC", value).strip()
-    return f"'{value}" if plain.startswith(("=", "+", "-", "@")) or plain.isdigit() else value
+    if isinstance(value, str):
+        return as_text(value)
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
