@@ -54,6 +54,11 @@ def write_private(path: Path, text: str) -> None:
 class DataFolder:
     path: Path
 
+    @property
+    def cache(self) -> Path:
+        """For what can be made again."""
+        return self.path / "cache"
+
     def create(self) -> None:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

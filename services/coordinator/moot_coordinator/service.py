@@ -21,7 +21,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     teams = list(load_teams(options))
     async with (
         ModelClient.configured() as models,
-        Staff.working(bus, "coordinator", take_turn, Outside(models)) as staff,
+        Staff.working(bus, "coordinator", take_turn, Outside(models, options.data)) as staff,
     ):
         for release, team in teams:
             await serve_team(bus, staff, release, team)

@@ -31,7 +31,10 @@ async def do_task(run: Run) -> Ending:
 @contextlib.asynccontextmanager
 async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     teams = list(load_teams(options))
-    async with ModelClient.configured() as models, Staff.working(bus, "specialists", do_task, Outside(models)) as staff:
+    async with (
+        ModelClient.configured() as models,
+        Staff.working(bus, "specialists", do_task, Outside(models, options.data)) as staff,
+    ):
         for release, team in teams:
             await staff.serve(release, team)
         yield staff.offer(options.release)

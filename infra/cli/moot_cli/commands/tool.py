@@ -90,5 +90,5 @@ async def _run(team: "Team", tool: str, given: "Json", user: str, language: str,
         async def write(_: object) -> None:
             raise ToolFailed("It works only in a conversation.")
 
-        runtime = Runtime(bus, write, console.note)
+        runtime = Runtime(bus, write, console.note, data=data)
         return await run_directly(team, team.tools[tool], given, runtime, user, "", language)

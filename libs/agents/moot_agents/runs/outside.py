@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from moot_agents.models.client import ModelClient
 from moot_agents.models.stream import Reply
 from moot_agents.tools.definition import Tool
+from moot_bus.settings import DataFolder
 from moot_contracts.base import Json, now
 from moot_contracts.requests import ContextBlocks
 
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 
 
 class Outside:
-    def __init__(self, models: ModelClient | None) -> None:
-        self.models = models
+    def __init__(self, models: ModelClient | None, data: DataFolder | None = None) -> None:
+        self.models, self.data = models, data
 
     def has_model(self, run: "Run") -> bool:
         return self.models is not None

@@ -151,5 +151,13 @@ def tool_context(run: Run, call: Call) -> ToolContext:
         language=run.language,
         now=run.now(),
         firm=run.team.firm,
-        runtime=Runtime(connect, run.write, report, run.team.spec.limits.handover_timeout, run=run, call_id=call.id),
+        runtime=Runtime(
+            connect,
+            run.write,
+            report,
+            run.team.spec.limits.handover_timeout,
+            run=run,
+            call_id=call.id,
+            data=run.workplace.outside.data,
+        ),
     )

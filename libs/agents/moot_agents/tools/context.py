@@ -5,9 +5,12 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from moot_agents.teams.firm import Firm
+from moot_bus.folders import BoundFolders
+from moot_bus.settings import DataFolder
 from moot_contracts import requests
 from moot_contracts.base import Json
 
@@ -28,6 +31,7 @@ class Runtime:
     """Append to the conversation, as long as the caller still holds its run."""
     report: Callable[[str], None]
     handover_timeout_s: float = 600
+    data: DataFolder | None = field(default=None, kw_only=True)
     loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
     run: "Run | None" = None
     """With `call_id`, absent for a form and under `moot tool`."""
@@ -58,6 +62,16 @@ class ToolContext:
     runtime: Runtime
     cancelled: threading.Event = field(default_factory=threading.Event)
     """Set once nobody waits for the result. A thread cannot be stopped, so a long plain `def` should check it."""
+
+    @property
+    def repo(self) -> Path | None:
+        """The local folder that `--repo` gave this conversation, or the whole stack."""
+        return BoundFolders(self.runtime.data, "repo").find(self.conversation_id) if self.runtime.data else None
+
+    @property
+    def cache(self) -> Path | None:
+        """A folder on this worker's disk for what can be made again. It may not exist yet."""
+        return self.runtime.data.cache if self.runtime.data else None
 
     def status(self, message: str) -> None:
         """Show the user how the call is going. Does not wait, and works from any thread."""
