@@ -44,10 +44,14 @@ def say_json(value: Any) -> None:
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    say(table(header, rows))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [[one_line(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        say("  ".join(cell + " " * (room - width(cell)) for cell, room in zip(line, widths, strict=True)).rstrip())
+    padded = ((cell + " " * (room - width(cell)) for cell, room in zip(line, widths, strict=True)) for line in lines)
+    return "\n".join("  ".join(cells).rstrip() for cells in padded)
 
 
 def width(text: str) -> int:

@@ -19,7 +19,7 @@ async def ask_approvals(conversation: Conversation, asked: asyncio.Queue[Json], 
             if sys.stdin.isatty():
                 # What was typed before the question is no answer to it.
                 termios.tcflush(0, termios.TCIFLUSH)
-            console.note(f"{_question(request)} [y/N] ", end="")
+            console.note(f"{question(request)} [y/N] ", end="")
             while request["decisionId"] not in decided and not keyboard.line_waits():  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
             if request["decisionId"] in decided:
@@ -30,7 +30,7 @@ async def ask_approvals(conversation: Conversation, asked: asyncio.Queue[Json], 
                 await _decide(conversation, request["decisionId"], line.strip().lower() in ("y", "yes"))
 
 
-def _question(request: Json) -> str:
+def question(request: Json) -> str:
     # In ASCII escapes if need be: the approver must see every character that the tool will get.
     given = json.dumps(request.get("input", {}), ensure_ascii=False)
     given = given if given.isprintable() else json.dumps(request["input"])

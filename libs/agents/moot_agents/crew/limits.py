@@ -17,7 +17,7 @@ def rules_of(team: Team) -> LeaderAndCrew:
 def purse(team: Team, state: State, run_id: str) -> tuple[float, float]:
     """What a run's next model call may reserve, and how much of what limits it is only reserved by others."""
     turn = state.turn_of(run_id)
-    if turn is None:
+    if turn is None or turn.start is None:
         return 0, 0
     if not (is_task(run_id) or isinstance(team.orchestration, LeaderAndCrew)):
         return room(turn), turn.reserved_usd

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+import yaml
+
 from moot_agents.models.catalogue import find_model
 from moot_agents.teams.agent_files import Agent, read_agent
 from moot_agents.teams.files import TeamError, closest
@@ -40,3 +42,9 @@ def read_folder(folder: Path) -> Iterator[tuple[Path, Agent | TeamError]]:
             yield path, read_role(path)
         except TeamError as error:
             yield path, error
+
+
+def as_markdown(role: Agent) -> str:
+    """A file that stands alone, with whatever the original included."""
+    fields = role.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"prompt"})
+    return f"---\n{yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)}---\n{role.prompt}\n"
