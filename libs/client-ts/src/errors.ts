@@ -1,4 +1,4 @@
-import type { Problem } from "./generated/http.js";
+import type { Problem } from "./generated/contracts.js";
 
 /** A refusal by the gateway, a gateway that cannot be reached, or a turn that failed. */
 export class MootError extends Error {

@@ -1,4 +1,5 @@
-import type { MootEvent, TurnStart } from "./generated/events.js";
+import { foldCrew } from "./crew.js";
+import type { MootEvent, TurnStart } from "./generated/contracts.js";
 import { type AgentCall, type Answer, type Entry, runningAnswer, type View } from "./view.js";
 
 const VERSION = 1;
@@ -6,17 +7,19 @@ const VERSION = 1;
 /** The view after one more event. A repeated event, or one that this client does not know, changes nothing. */
 export function fold(view: View, event: MootEvent): View {
   if (event.seq <= view.seq) return view;
-  return { ...view, ...(event.v === VERSION && changes(view, event)), seq: event.seq };
+  if (event.v !== VERSION) return { ...view, seq: event.seq };
+  return { ...view, ...changes(view, event), crew: foldCrew(view.crew, event), seq: event.seq };
 }
 
 function changes(view: View, event: MootEvent): Partial<View> {
   const { entries, unanswered } = view;
   switch (event.type) {
-    case "user_message":
-      return {
-        entries: (event.visibility ?? "user") === "user" ? [...entries, event] : entries,
-        unanswered: event.startsWork === false ? unanswered : [...unanswered, event.messageId],
-      };
+    case "user_message": {
+      const { recipientId, visibility = "user", startsWork = true } = event;
+      const shown: Entry[] = recipientId ? [{ ...event, type: "mail" }] : visibility === "user" ? [event] : [];
+      const waits = startsWork && !recipientId;
+      return { entries: [...entries, ...shown], unanswered: waits ? [...unanswered, event.messageId] : unanswered };
+    }
     case "turn_start":
       return { entries: [...entries, newAnswer(event)], unanswered: [] };
     case "state_update":
@@ -56,7 +59,7 @@ function changes(view: View, event: MootEvent): Partial<View> {
 }
 
 function newAnswer({ seq, turnId, messageIds }: TurnStart): Answer {
-  const blank = { content: "", texts: [], agents: [] };
+  const blank = { content: "", texts: [], agents: [], rounds: [] };
   return { type: "answer", seq, turnId: turnId ?? "", messageIds, status: "streaming", source: "model", ...blank };
 }
 
@@ -66,11 +69,17 @@ function answerChanges(answer: Answer, event: MootEvent): Partial<Answer> | unde
   });
   switch (event.type) {
     case "text":
-      return { texts: [...answer.texts, event], content: answer.content + event.content, source: event.source ?? "model" };
+      return {
+        texts: [...answer.texts, event],
+        content: answer.content + event.content,
+        source: event.source ?? "model",
+      };
     case "text_retracted": {
       const texts = answer.texts.filter((text) => text.runId !== event.runId || text.seq < event.fromSeq);
       return { texts, content: texts.map((text) => text.content).join("") };
     }
+    case "model_start":
+      return event.runId === answer.turnId ? { rounds: [...answer.rounds, event.seq] } : undefined;
     case "agent_start": {
       const { runId, agentName, displayName, at } = event;
       const call: AgentCall = { runId: runId ?? "", agentName, displayName, startedAt: at, status: "running" };

@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { backOff } from "./backoff.js";
 import type { MootError } from "./errors.js";
-import type { MootEvent } from "./generated/events.js";
+import type { MootEvent } from "./generated/contracts.js";
 import type { Http } from "./http.js";
 
 export interface FollowOptions {
@@ -15,19 +15,20 @@ export interface FollowOptions {
   silenceMs?: number;
 }
 
-/** Each event once and in order, across any number of reconnections. Only a refusal is thrown. */
-export async function* follow(http: Http, path: string, options: FollowOptions): AsyncGenerator<MootEvent> {
+/** Each event once and in order, in the batches that arrive, across any reconnections. Only a refusal is thrown. */
+export async function* follow(http: Http, path: string, options: FollowOptions): AsyncGenerator<MootEvent[]> {
   const { signal, onConnection } = options;
   let { after = 0 } = options;
   let failures = 0;
   while (!signal?.aborted) {
     let error: MootError | undefined;
     try {
-      for await (const event of stream(http, path, { ...options, after })) {
-        failures = 0;
-        if (event.seq > after && !signal?.aborted) {
-          after = event.seq;
-          yield event;
+      for await (const batch of stream(http, path, { ...options, after })) {
+        const fresh = batch.filter((event) => event.seq > after);
+        const last = fresh.at(-1);
+        if (last && !signal?.aborted) {
+          [after, failures] = [last.seq, 0];
+          yield fresh;
         }
       }
     } catch (cause) {
@@ -40,7 +41,7 @@ export async function* follow(http: Http, path: string, options: FollowOptions):
   }
 }
 
-async function* stream(http: Http, path: string, options: FollowOptions): AsyncGenerator<MootEvent> {
+async function* stream(http: Http, path: string, options: FollowOptions): AsyncGenerator<MootEvent[]> {
   const { after, onConnection, silenceMs = 40_000 } = options;
   const hangUp = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, hangUp.signal]) : hangUp.signal;
@@ -52,7 +53,9 @@ async function* stream(http: Http, path: string, options: FollowOptions): AsyncG
   const arrived: MootEvent[] = [];
   const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
   try {
-    const { body } = await unlessSilent(http.open("GET", path, { query: { after }, accept: "text/event-stream", signal }));
+    const { body } = await unlessSilent(
+      http.open("GET", path, { query: { after }, accept: "text/event-stream", signal }),
+    );
     if (!body) return;
     onConnection?.(true);
     // A reader, because Safari cannot iterate over a stream.
@@ -61,7 +64,7 @@ async function* stream(http: Http, path: string, options: FollowOptions): AsyncG
       const { done, value } = await unlessSilent(reader.read());
       if (done) return;
       parser.feed(value);
-      yield* arrived.splice(0);
+      yield arrived.splice(0);
     }
   } finally {
     hangUp.abort();

@@ -30,6 +30,8 @@ export class Http {
     url: string,
     public token?: string,
   ) {
+    if (!/^https?:\/\/./i.test(url))
+      throw new MootError("invalid_url", `the URL must begin with http:// or https://, not ${url}`);
     this.#url = url.replace(/\/*$/, "/");
   }
 
@@ -50,6 +52,14 @@ export class Http {
         if (!(repeatable && error.transient && failures < RETRIES)) throw error;
         await backOff(failures, error, signal);
       }
+    }
+  }
+
+  async download(path: string): Promise<Blob> {
+    try {
+      return await (await this.open("GET", path, { accept: "*/*" })).blob();
+    } catch (cause) {
+      throw this.explain(cause);
     }
   }
 

@@ -1,4 +1,5 @@
-import type * as e from "./generated/events.js";
+import { LEADER, type Member } from "./crew.js";
+import type * as e from "./generated/contracts.js";
 
 /** A conversation as a reader sees it. `fold` makes a new one for each event and shares what did not change. */
 export interface View {
@@ -10,6 +11,8 @@ export interface View {
   /** The messages that wait for a turn. */
   unanswered: string[];
   handover: "none" | "requested" | "taken";
+  /** The leader, then the sub-agents that it has hired. Only the mode `team` has any. */
+  crew: Member[];
   /** The text of the notice that the user accepted. */
   notice?: string;
 }
@@ -19,6 +22,7 @@ export type Entry =
   | Answer
   | Approval
   | PaymentLink
+  | Mail
   | e.UserMessage
   | e.HumanMessage
   | e.HandoverRequested
@@ -42,6 +46,8 @@ export interface Answer {
   reason?: e.End["reason"];
   error?: e.Error;
   agents: AgentCall[];
+  /** The `seq` at which each of the turn's own model calls began. Only an operator is told. */
+  rounds: number[];
 }
 
 export interface AgentCall {
@@ -55,10 +61,12 @@ export interface AgentCall {
   activity?: string;
 }
 
+/** A message between agents. */
+export type Mail = Omit<e.UserMessage, "type"> & { type: "mail" };
 export type Approval = e.ApprovalRequested & { verdict?: e.ApprovalDecided["verdict"] };
 export type PaymentLink = e.PaymentLinkCreated & { paid?: boolean };
 
-export const EMPTY_VIEW: View = { seq: 0, entries: [], state: {}, unanswered: [], handover: "none" };
+export const EMPTY_VIEW: View = { seq: 0, entries: [], state: {}, unanswered: [], handover: "none", crew: [LEADER] };
 
 /** The answer that is being written, if there is one. */
 export function runningAnswer(view: View): Answer | undefined {

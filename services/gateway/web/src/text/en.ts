@@ -12,6 +12,9 @@ export const en = {
   retry: "Try again",
   greeting: "How can we help?",
   noticeTitle: "Before you start",
+  notice:
+    "You are talking to an AI assistant, which can be wrong. What it says is general information and **not legal advice**. We store your messages and files, and send them to an AI provider in order to answer you. Our staff may read them. You can see and delete what is remembered about you at any time.",
+  signIn: "Please sign in on our site to use the chat.",
   accept: "Agree and continue",
 
   messages: "Messages",

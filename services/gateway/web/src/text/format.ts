@@ -15,6 +15,12 @@ export function moment(at: string, language: Language = "en"): string {
   return new Date(at).toLocaleString(language, style);
 }
 
+/** Model calls cost fractions of a cent. */
+export function dollars(amount: number): string {
+  const digits = amount === 0 || amount >= 1 ? 2 : amount >= 0.0001 ? 4 : 6;
+  return `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: digits })}`;
+}
+
 /** An amount that is given in the currency's smallest unit. */
 export function money(amount: number, currency: string, language: Language): string {
   const format = new Intl.NumberFormat(language, { style: "currency", currency });

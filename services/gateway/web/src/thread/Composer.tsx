@@ -19,7 +19,8 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
   const stopping = useAttempt();
   const input = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const busy = Boolean(runningAnswer(view)) || (view.unanswered.length > 0 && view.handover === "none");
+  const working = view.crew.some(({ status }) => status === "working" || status === "waiting");
+  const busy = working || Boolean(runningAnswer(view)) || (view.unanswered.length > 0 && view.handover === "none");
   const tooMany = draft.files.length > MAX_FILES;
   const ready = !tooMany && (draft.content.trim() !== "" || draft.files.length > 0);
   const setFiles = (files: File[]) => thread.setState({ draft: { ...draft, files } });
@@ -53,10 +54,13 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
       {draft.files.length > 0 && (
         <ul className="plain-list row">
           {draft.files.map((file, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: two files may be alike in every other way
             <li key={index} className="file">
               <span>{file.name}</span>
-              <IconButton icon={X} label={words.remove(file.name)} onClick={() => setFiles(draft.files.toSpliced(index, 1))} />
+              <IconButton
+                icon={X}
+                label={words.remove(file.name)}
+                onClick={() => setFiles(draft.files.toSpliced(index, 1))}
+              />
             </li>
           ))}
         </ul>

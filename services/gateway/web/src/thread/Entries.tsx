@@ -6,12 +6,14 @@ import { Guard } from "../ui/Guard";
 import { ActionCard } from "./ActionCard";
 import { AnswerMessage } from "./AnswerMessage";
 import { ApprovalCard } from "./ApprovalCard";
+import { aroundMail, MailMessage } from "./MailMessage";
 import { PaymentCard } from "./PaymentCard";
 import { StaffMessage } from "./StaffMessage";
 import { UserMessage } from "./UserMessage";
 import "./entries.css";
 
-export function Entries({ entries }: { entries: Entry[] }) {
+export function Entries({ entries: all }: { entries: Entry[] }) {
+  const entries = aroundMail(all);
   return (
     <div role="log" className="entries">
       {entries.map(
@@ -46,6 +48,8 @@ const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
       return <UserMessage content={entry.content} attachments={entry.attachments} />;
     case "answer":
       return <AnswerMessage answer={entry} />;
+    case "mail":
+      return <MailMessage mail={entry} />;
     case "human_message":
       return <StaffMessage message={entry} />;
     case "action_complete":

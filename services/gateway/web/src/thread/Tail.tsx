@@ -18,7 +18,12 @@ export function Tail({ thread }: { thread: ThreadStore }) {
     <>
       {(loading || thinking) && <p className="thinking">{loading ? words.loading : words.thinking}</p>}
       {outbox.map((message) => (
-        <UserMessage key={message.messageId} content={message.content} attachments={message.files} pending={!message.error}>
+        <UserMessage
+          key={message.messageId}
+          content={message.content}
+          attachments={message.files}
+          pending={!message.error}
+        >
           {message.error !== undefined && (
             <p role="alert" className="row small bad">
               {words.notSent} {explain(message.error, words)}

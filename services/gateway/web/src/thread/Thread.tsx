@@ -3,6 +3,7 @@ import { useStore } from "zustand";
 import { viewOf } from "../teamViews";
 import { useWords } from "../text/words";
 import { Composer } from "./Composer";
+import { CrewPanel } from "./CrewPanel";
 import { Entries } from "./Entries";
 import { type Reading, ReadingContext } from "./reading";
 import { Scroller } from "./Scroller";
@@ -16,26 +17,30 @@ import "./thread.css";
 interface Props {
   thread: ThreadStore;
   approves: Reading["approves"];
+  /** First questions to offer in place of the team's own. */
+  suggestions?: string[];
   /** Something that the user must deal with before they can write. */
   gate?: ReactNode;
 }
 
-export function Thread({ thread, approves, gate }: Props) {
+export function Thread({ thread, approves, suggestions, gate }: Props) {
   const words = useWords();
   const { team, conversation, view, outbox, loading, error } = useStore(thread);
   const [formOpen, setFormOpen] = useState(false);
   const teamView = viewOf(team);
+  const gated = Boolean(gate);
   const reading = useMemo(
-    () => ({ conversation, teamView, approves, openForm: () => setFormOpen(true) }),
-    [conversation, teamView, approves],
+    () => ({ conversation, teamView, approves, openForm: gated ? undefined : () => setFormOpen(true) }),
+    [conversation, teamView, approves, gated],
   );
   const empty = !loading && !error && view.entries.length + outbox.length === 0;
   return (
     <ReadingContext value={reading}>
       <div className="thread">
         {teamView && <teamView.Progress state={view.state} />}
+        <CrewPanel crew={view.crew} />
         {empty ? (
-          <Welcome thread={thread} disabled={Boolean(gate)} />
+          <Welcome thread={thread} suggestions={suggestions} disabled={gated} />
         ) : (
           <Scroller label={words.messages} sent={outbox.length}>
             {!loading && <Entries entries={view.entries} />}

@@ -27,7 +27,9 @@ export function UserMessage({ content, attachments = [], pending, children }: Pr
           className="file"
           disabled={!attachmentId}
           onClick={() =>
-            conversation && attachmentId && attempt(async () => saveFile(await conversation.download(attachmentId), name))
+            conversation &&
+            attachmentId &&
+            attempt(async () => saveFile(await conversation.download(attachmentId), name))
           }
         >
           <Paperclip /> <span>{name}</span>

@@ -4,7 +4,13 @@ import { useReading } from "./reading";
 import type { ThreadStore } from "./store";
 import "./welcome.css";
 
-export function Welcome({ thread, disabled }: { thread: ThreadStore; disabled: boolean }) {
+interface Props {
+  thread: ThreadStore;
+  suggestions?: string[];
+  disabled: boolean;
+}
+
+export function Welcome({ thread, suggestions, disabled }: Props) {
   const words = useWords();
   const language = useLanguage();
   const { teamView, openForm } = useReading();
@@ -15,8 +21,8 @@ export function Welcome({ thread, disabled }: { thread: ThreadStore; disabled: b
       <div className="column">
         <h2>{own?.greeting ?? words.greeting}</h2>
         <p className="muted">{own?.introduction ?? team.description}</p>
-        {own && (
-          <fieldset disabled={disabled}>
+        <fieldset disabled={disabled}>
+          {own && (
             <button type="button" className="card form-offer" onClick={openForm}>
               <ClipboardCheck />
               <span>
@@ -25,13 +31,13 @@ export function Welcome({ thread, disabled }: { thread: ThreadStore; disabled: b
               </span>
               <ArrowRight />
             </button>
-            {own.suggestions.map((content) => (
-              <button key={content} type="button" className="card" onClick={() => send({ content, files: [] })}>
-                {content}
-              </button>
-            ))}
-          </fieldset>
-        )}
+          )}
+          {(suggestions ?? own?.suggestions)?.map((content) => (
+            <button key={content} type="button" className="card" onClick={() => send({ content, files: [] })}>
+              {content}
+            </button>
+          ))}
+        </fieldset>
       </div>
     </div>
   );

@@ -1,11 +1,4 @@
-import {
-  type Conversation,
-  EMPTY_VIEW,
-  type Moot,
-  newMessageId,
-  type TeamInfo,
-  type View,
-} from "@moot/client";
+import { type Conversation, EMPTY_VIEW, type Moot, newMessageId, type TeamInfo, type View } from "@moot/client";
 import { createStore, type StoreApi } from "zustand";
 
 export interface Draft {

@@ -23,6 +23,8 @@ export interface TeamWords {
   form: string;
   formHint: string;
   openForm: string;
+  /** The values of `currentStage`, in order. */
+  stages: Record<string, string>;
   /** Display names, by agent. */
   agents: Record<string, string>;
 }

@@ -11,7 +11,8 @@ export function currentTheme(): Theme {
 }
 
 export function followChosenTheme(): void {
-  const apply = ({ theme }: { theme?: Theme }) => document.documentElement.setAttribute("data-theme", theme ?? "system");
+  const apply = ({ theme }: { theme?: Theme }) =>
+    document.documentElement.setAttribute("data-theme", theme ?? "system");
   apply(useChosenTheme.getState());
   useChosenTheme.subscribe(apply);
 }

@@ -1,0 +1,135 @@
+import { MootError } from "./errors.js";
+import { fold } from "./fold.js";
+import { type FollowOptions, follow } from "./follow.js";
+import type * as c from "./generated/contracts.js";
+import { type Http, route } from "./http.js";
+import { EMPTY_VIEW, type View } from "./view.js";
+
+const UPLOAD_TIMEOUT_MS = 300_000;
+const ACTION_TIMEOUT_MS = 70_000;
+
+export type SendOptions = Omit<c.NewMessage, "content">;
+
+export interface AskOptions extends SendOptions {
+  /** Told the whole text so far each time that it changes. After a retraction it is shorter. */
+  onText?: (text: string) => void;
+  /** Stops waiting. To stop the turn, call `cancel`. */
+  signal?: AbortSignal;
+}
+
+/** Not `crypto.randomUUID`, which a page that is served over plain HTTP lacks. */
+export function newMessageId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(10));
+  return `msg_${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}
+
+export class Conversation {
+  readonly path: string;
+
+  constructor(
+    readonly http: Http,
+    readonly id: string,
+  ) {
+    this.path = route`/v1/conversations/${id}`;
+  }
+
+  /** Send a message and return the final text of its answer, or of a person's reply. A failed turn throws. */
+  async ask(content: string, { onText, signal, ...options }: AskOptions = {}): Promise<string> {
+    const { messageId, seq } = await this.send(content, options);
+    let [view, text] = [EMPTY_VIEW, ""];
+    for await (const event of this.events({ after: seq, signal })) {
+      if (event.type === "human_message") return event.content;
+      view = fold(view, event);
+      const answer = view.entries.find((entry) => entry.type === "answer" && entry.messageIds.includes(messageId));
+      if (answer?.type !== "answer") continue;
+      if (answer.content !== text) onText?.(answer.content);
+      text = answer.content;
+      if (answer.status === "failed") {
+        throw new MootError(answer.error?.code ?? "turn_failed", answer.error?.message ?? "the turn failed");
+      }
+      if (answer.status !== "streaming") return text;
+    }
+    throw signal?.reason;
+  }
+
+  /** Store a message. Every try has the same `messageId`, so it is answered once. */
+  send(content: string, options: SendOptions = {}): Promise<c.Accepted> {
+    const json = { ...options, content, messageId: options.messageId ?? newMessageId() };
+    return this.http.request("POST", `${this.path}/messages`, { json, repeatable: true });
+  }
+
+  /** The conversation as it stands, and then again whenever it changes. */
+  async *watch(options: Omit<FollowOptions, "after"> = {}): AsyncGenerator<View> {
+    let view = (await this.storedEvents(options)).reduce(fold, EMPTY_VIEW);
+    yield view;
+    for await (const batch of this.batches({ ...options, after: view.seq })) {
+      view = batch.reduce(fold, view);
+      yield view;
+    }
+  }
+
+  /** The stored events after a `seq`, and then new ones for as long as it is read. */
+  async *events(options: FollowOptions = {}): AsyncGenerator<c.MootEvent> {
+    for await (const batch of this.batches(options)) yield* batch;
+  }
+
+  /** The same, in the groups in which they arrive. */
+  batches(options: FollowOptions = {}): AsyncGenerator<c.MootEvent[]> {
+    return follow(this.http, `${this.path}/events`, options);
+  }
+
+  async storedEvents({ after = 0, signal }: Pick<FollowOptions, "after" | "signal"> = {}): Promise<c.MootEvent[]> {
+    const events: c.MootEvent[] = [];
+    for (let next: number | null = after; next !== null; ) {
+      const page: { events: c.MootEvent[]; next: number | null } = await this.http.request(
+        "GET",
+        `${this.path}/events`,
+        { query: { after: next }, signal },
+      );
+      events.push(...page.events);
+      next = page.next;
+    }
+    return events;
+  }
+
+  /** The gateway's own fold: all of it, or as of the event `at`. */
+  transcript(at?: number): Promise<c.Transcript> {
+    return this.http.request("GET", this.path, { query: { at } });
+  }
+
+  /** Stop the running turn. False if there was none. */
+  async cancel(): Promise<boolean> {
+    return (await this.http.request<c.Cancelled>("POST", `${this.path}/cancel`)).cancelled;
+  }
+
+  /** Answer an `approval_requested`. The first verdict holds, and is the one returned. */
+  async decide(decisionId: string, json: c.Decision): Promise<string> {
+    const path = this.path + route`/decisions/${decisionId}`;
+    return (await this.http.request<c.Decided>("POST", path, { json, repeatable: true })).verdict;
+  }
+
+  /** Run a tool that the team offers as a form, and return its output. */
+  async act(tool: string, json: Record<string, unknown>, language?: string): Promise<unknown> {
+    const options = { json, query: { language }, timeoutMs: ACTION_TIMEOUT_MS };
+    return (await this.http.request<c.ActionResult>("POST", this.path + route`/actions/${tool}`, options)).output;
+  }
+
+  /** Store an image or a PDF, whose `attachmentId` a message can then name. */
+  upload(file: Blob, name: string): Promise<c.Attachment> {
+    const options = { file, query: { name }, repeatable: true, timeoutMs: UPLOAD_TIMEOUT_MS };
+    return this.http.request("POST", `${this.path}/attachments`, options);
+  }
+
+  download(attachmentId: string): Promise<Blob> {
+    return this.http.download(this.path + route`/attachments/${attachmentId}`);
+  }
+
+  /** Record that the user accepted this text. */
+  async acceptNotice(notice: string): Promise<void> {
+    await this.http.request("POST", `${this.path}/notice`, { json: { notice }, repeatable: true });
+  }
+
+  async askForPerson(reason = ""): Promise<void> {
+    await this.http.request("POST", `${this.path}/handover`, { json: { reason }, repeatable: true });
+  }
+}

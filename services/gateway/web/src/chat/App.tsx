@@ -1,0 +1,35 @@
+import { MootError } from "@moot/client";
+import { useEffect } from "react";
+import useSWRImmutable from "swr/immutable";
+import { LanguageContext, useWords } from "../text/words";
+import { Problem } from "../ui/Problem";
+import { Chat } from "./Chat";
+import { OPTIONS } from "./host";
+import { beginVisit } from "./visit";
+import { useChosenLanguage } from "./visitor";
+
+export function App() {
+  const language = useChosenLanguage();
+  useEffect(() => document.documentElement.setAttribute("lang", language), [language]);
+  return (
+    <LanguageContext value={language}>
+      <Arrival />
+    </LanguageContext>
+  );
+}
+
+function Arrival() {
+  const words = useWords();
+  const { data: visit, error, mutate } = useSWRImmutable("visit", beginVisit, { shouldRetryOnError: false });
+  const team = visit?.teams.find(({ name }) => name === (OPTIONS.get("team") || visit.site.team));
+  if (visit && team) return <Chat visit={visit} team={team} />;
+  if (!visit && !error) return <main className="centered muted">{words.loading}</main>;
+  return (
+    <main className="centered">
+      <Problem error={error instanceof MootError && error.status === 401 ? words.signIn : (error ?? words.noTeam)} />
+      <button type="button" className="button" onClick={() => mutate()}>
+        {words.retry}
+      </button>
+    </main>
+  );
+}

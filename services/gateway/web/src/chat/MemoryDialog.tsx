@@ -1,0 +1,57 @@
+import type { TeamInfo } from "@moot/client";
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import useSWR from "swr";
+import { viewOf } from "../teamViews";
+import { humanize, plainValue } from "../text/format";
+import { useLanguage, useWords } from "../text/words";
+import { Dialog } from "../ui/Dialog";
+import { IconButton } from "../ui/IconButton";
+import { Problem } from "../ui/Problem";
+import { useAttempt } from "../ui/useAttempt";
+import { moot } from "./visit";
+
+export function MemoryDialog({ team, onClose }: { team: TeamInfo; onClose: () => void }) {
+  const words = useWords();
+  const language = useLanguage();
+  const { data: facts, error, mutate } = useSWR("memory", () => moot.memory(), { dedupingInterval: 0 });
+  const deleting = useAttempt();
+  const [sure, setSure] = useState(false);
+  const forget = (key?: string) => deleting.attempt(() => moot.forget(key).then(() => mutate()));
+  return (
+    <Dialog title={words.memory} onClose={onClose}>
+      <div className="stack">
+        <p className="muted small">{words.memoryHint}</p>
+        {facts?.length === 0 && <p>{words.noMemory}</p>}
+        <ul className="plain-list facts">
+          {facts?.map(({ key, value }) => {
+            const [label, text] = viewOf(team)?.describe(key, value, language) ?? [
+              humanize(key),
+              plainValue(value, words),
+            ];
+            return (
+              <li key={key}>
+                <span>
+                  <span className="muted small">{label}</span>
+                  <span>{text}</span>
+                </span>
+                <IconButton
+                  icon={Trash2}
+                  label={words.forget(label)}
+                  disabled={deleting.busy}
+                  onClick={() => forget(key)}
+                />
+              </li>
+            );
+          })}
+        </ul>
+        <Problem error={deleting.error ?? error} />
+        {Boolean(facts?.length) && (
+          <button type="button" className="button danger" onClick={() => (sure ? forget() : setSure(true))}>
+            {sure ? words.confirmForgetAll : words.forgetAll}
+          </button>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,44 @@
+import type { Conversation, Site, View } from "@moot/client";
+import { ShieldCheck } from "lucide-react";
+import { useLanguage, useWords } from "../text/words";
+import { Markdown } from "../ui/Markdown";
+import { useVisitor } from "./visitor";
+
+const versionOf = (site: Site) => JSON.stringify(site.notice ?? {});
+
+/** A notice that the firm has changed must be accepted again. */
+export function useAccepted(site: Site): boolean {
+  return useVisitor(({ accepted }) => accepted?.of === versionOf(site));
+}
+
+/** A visitor accepts once, and each conversation's log records it before anything that they write. */
+export function recordAcceptance() {
+  let recorded: string | undefined;
+  return async (conversation: Conversation, view: View) => {
+    const text = useVisitor.getState().accepted?.text;
+    if (text && text !== (recorded ?? view.notice)) await conversation.acceptNotice(text);
+    recorded = text;
+  };
+}
+
+export function Notice({ site }: { site: Site }) {
+  const words = useWords();
+  const language = useLanguage();
+  // The firm's words in another language bind it better than ours in the visitor's.
+  const text = site.notice?.[language] ?? Object.values(site.notice ?? {})[0] ?? words.notice;
+  return (
+    <section className="card stack notice" aria-label={words.noticeTitle}>
+      <h2 className="row">
+        <ShieldCheck /> {words.noticeTitle}
+      </h2>
+      <Markdown>{text}</Markdown>
+      <button
+        type="button"
+        className="button primary"
+        onClick={() => useVisitor.setState({ accepted: { of: versionOf(site), text } })}
+      >
+        {words.accept}
+      </button>
+    </section>
+  );
+}

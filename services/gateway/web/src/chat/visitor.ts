@@ -1,0 +1,32 @@
+import { create } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
+import { type Language, matchLanguage } from "../text/language";
+import { OPTIONS } from "./host";
+
+interface Visitor {
+  token?: string;
+  renewAt?: number;
+  language?: Language;
+  /** `of` tells one version of the firm's notice from another; `text` is what was shown. */
+  accepted?: { of: string; text: string };
+}
+
+/** What this browser keeps between visits. */
+export const useVisitor = create<Visitor>()(persist(() => ({}), { name: "moot.visitor" }));
+
+// Otherwise one tab would write its old token over another's new one.
+addEventListener("storage", () => useVisitor.persist?.rehydrate());
+
+/** What this tab has open, so that a reload, of an embedding site too, comes back to it. */
+export const useTab = create<{ conversationId?: string; team?: string }>()(
+  persist(() => ({}), {
+    name: `moot.tab.${OPTIONS.get("team") ?? ""}`,
+    storage: createJSONStorage(() => sessionStorage),
+  }),
+);
+
+export function useChosenLanguage(): Language {
+  return (
+    useVisitor(({ language }) => language) ?? matchLanguage([OPTIONS.get("language") ?? "", ...navigator.languages])
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+
+interface Props<Row> {
+  label: string;
+  /** Undefined while they load. */
+  rows: Row[] | undefined;
+  keyOf: (row: Row) => string;
+  /** By heading. */
+  columns: Record<string, (row: Row) => ReactNode>;
+  empty: string;
+}
+
+export function Table<Row>({ label, rows, keyOf, columns, empty }: Props<Row>) {
+  if (!rows?.length) return <p className="empty">{rows ? empty : "Loading…"}</p>;
+  return (
+    <div className="table-scroll">
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {Object.keys(columns).map((heading) => (
+              <th key={heading}>{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)}>
+              {Object.entries(columns).map(([heading, cell]) => (
+                <td key={heading}>{cell(row)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { type ModelRequest, type ModelStart, route } from "@moot/client";
+import { useState } from "react";
+import { Dialog } from "../../ui/Dialog";
+import { Problem } from "../../ui/Problem";
+import { useApi } from "../session";
+import type { Span } from "./spans";
+
+type Block = { type: string; text?: string };
+type Request = { system?: string | Block[]; messages?: { role: string; content: string | Block[] }[] };
+
+export function SpanDialog({ span: { name, opening, closing }, onClose }: { span: Span; onClose: () => void }) {
+  return (
+    <Dialog title={name} shape="wide" onClose={onClose}>
+      <div className="stack">
+        {opening.type === "model_start" && <Sent call={opening} />}
+        {[...new Set([opening, closing])].map(
+          (event) => event && <Part key={event.seq} title={event.type} value={event} />,
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function Sent({ call }: { call: ModelStart }) {
+  const { data, error } = useApi<ModelRequest>(route`/v1/conversations/${call.conversationId}/model-calls/${call.seq}`);
+  const [raw, setRaw] = useState(false);
+  if (!data) return error ? <Problem error={error} /> : <p className="muted">Loading…</p>;
+  const { system, messages = [], ...settings } = data.request as Request;
+  return (
+    <section className="stack" aria-label="What the model was sent">
+      <div className="row apart">
+        <h3>What the model was sent</h3>
+        <label className="row small">
+          <input type="checkbox" checked={raw} onChange={() => setRaw(!raw)} /> As JSON
+        </label>
+      </div>
+      {raw ? (
+        <pre className="json whole-request">{JSON.stringify(data.request, null, 2)}</pre>
+      ) : (
+        <>
+          <Part title="Settings and tools" value={settings} closed />
+          {system && <Part title="system" value={readable(system)} />}
+          {messages.map(({ role, content }, index) => (
+            <Part key={index} title={role} value={readable(content)} />
+          ))}
+        </>
+      )}
+      <h3>What the log holds</h3>
+    </section>
+  );
+}
+
+function readable(content: string | Block[]): string {
+  return typeof content === "string"
+    ? content
+    : content.map((block) => block.text ?? JSON.stringify(block, null, 2)).join("\n\n");
+}
+
+function Part({ title, value, closed }: { title: string; value: unknown; closed?: boolean }) {
+  return (
+    <details open={!closed}>
+      <summary className="muted small">{title}</summary>
+      <pre className="json">{typeof value === "string" ? value : JSON.stringify(value, null, 2)}</pre>
+    </details>
+  );
+}

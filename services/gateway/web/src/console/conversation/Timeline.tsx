@@ -1,0 +1,80 @@
+import type { MootEvent } from "@moot/client";
+import { useState } from "react";
+import { dollars, duration, humanize } from "../../text/format";
+import { SpanDialog } from "./SpanDialog";
+import { type Span, spansOf } from "./spans";
+
+const time = (event: MootEvent) => Date.parse(event.at);
+
+function flatten(span: Span, depth = 0): [Span, number][] {
+  return [[span, depth], ...span.children.flatMap((child) => flatten(child, depth + 1))];
+}
+
+export function Timeline({ events }: { events: MootEvent[] }) {
+  const [chosen, setChosen] = useState<Span>();
+  const roots = spansOf(events);
+  const last = events.at(-1);
+  if (!last || roots.length === 0) return <p className="empty">No turn has started.</p>;
+  return (
+    <div className="table-scroll">
+      <table className="timeline" aria-label="Timeline">
+        <thead>
+          <tr>
+            <th>Step</th>
+            <th className="track" aria-label="Waterfall" />
+            <th>Time</th>
+            <th>Tokens in / out</th>
+            <th>Cost</th>
+          </tr>
+        </thead>
+        {roots.map((root) => (
+          <tbody key={root.opening.seq}>
+            {flatten(root).map(([span, depth]) => (
+              <Row
+                key={span.opening.seq}
+                span={span}
+                depth={depth}
+                root={root}
+                last={last}
+                onChoose={() => setChosen(span)}
+              />
+            ))}
+          </tbody>
+        ))}
+      </table>
+      {chosen && <SpanDialog span={chosen} onClose={() => setChosen(undefined)} />}
+    </div>
+  );
+}
+
+interface RowProps {
+  span: Span;
+  depth: number;
+  root: Span;
+  last: MootEvent;
+  onChoose: () => void;
+}
+
+function Row({ span, depth, root, last, onChoose }: RowProps) {
+  const length = ({ opening, closing }: Span) => Math.max(0, time(closing ?? last) - time(opening));
+  const share = (ms: number) => `${Math.min(100, (100 * ms) / (length(root) || 1))}%`;
+  const used = span.inputTokens + span.outputTokens > 0;
+  return (
+    <tr className={span.kind}>
+      <td style={{ paddingLeft: 12 + 14 * depth }}>
+        <button type="button" onClick={onChoose}>
+          {span.name}
+        </button>
+        {span.trouble && <span className="tag bad">{humanize(span.trouble)}</span>}
+      </td>
+      <td className="track">
+        <div>
+          <span style={{ left: share(time(span.opening) - time(root.opening)), width: share(length(span)) }} />
+        </div>
+      </td>
+      <td>{span.closing ? duration(length(span)) : "running"}</td>
+      <td>{used && `${span.inputTokens.toLocaleString("en")} / ${span.outputTokens.toLocaleString("en")}`}</td>
+      <td>{used && dollars(span.costUsd)}</td>
+    </tr>
+  );
+}

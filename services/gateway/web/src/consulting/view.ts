@@ -1,0 +1,17 @@
+import type { TeamView } from "../thread/teamView";
+import { ACTION } from "./assessment";
+import { Form } from "./Form";
+import { fieldName, valueName } from "./facts";
+import { Outcome } from "./Outcome";
+import { Progress } from "./Progress";
+import { WORDS } from "./words";
+import "./consulting.css";
+
+export const consultingView: TeamView = {
+  action: ACTION,
+  words: (language) => WORDS[language],
+  describe: (key, value, language) => [fieldName(key, language), valueName(key, value, language)],
+  Progress,
+  Form,
+  Outcome,
+};

@@ -1,0 +1,46 @@
+import type { Member } from "@moot/client";
+import { dollars } from "../text/format";
+import "./crew.css";
+
+const TONES: Record<string, string> = { working: "good", waiting: "warn", terminated: "bad" };
+
+export function CrewPanel({ crew }: { crew: Member[] }) {
+  if (crew.length < 2) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <aside className="crew" aria-label="Agents" tabIndex={0}>
+      <header className="row apart small">
+        <strong>Agents</strong> {dollars(crew.reduce((sum, { costUsd }) => sum + costUsd, 0))}
+      </header>
+      <ul className="plain-list">
+        {crew.map(({ agentId, displayName, roleId, status, closing, tools, toolCalls, costUsd }) => (
+          <li key={agentId} className="card small">
+            <Avatar id={agentId} name={displayName} />
+            <strong>{displayName}</strong>
+            <span className={`tag ${TONES[status] ?? ""}`}>{closing ? "closing" : status}</span>
+            <p className="muted">
+              {roleId} · {toolCalls} tool {toolCalls === 1 ? "call" : "calls"} · {dollars(costUsd)}
+            </p>
+            {tools.map(({ toolUseId, toolName, input = {} }) => (
+              <code key={toolUseId}>
+                {toolName}{" "}
+                {Object.values(input)
+                  .find((value) => typeof value === "string")
+                  ?.slice(0, 200)}
+              </code>
+            ))}
+          </li>
+        ))}
+      </ul>
+    </aside>
+  );
+}
+
+export function Avatar({ id, name }: { id: string; name: string }) {
+  const hue = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
+  return (
+    <span aria-hidden className="avatar" style={{ background: `oklch(0.52 0.11 ${hue})` }}>
+      {[...name][0]?.toUpperCase()}
+    </span>
+  );
+}

@@ -1,0 +1,44 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from infra.build.packages import build_page
+from tests.support.chromium import find_chromium
+from tests.support.stack_waiting import PATIENCE_S
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+# Not for the session: while Playwright runs, it holds this thread's event loop, which async tests need.
+@pytest.fixture(scope="module")
+def browser():
+    build_page()
+    expect.set_options(timeout=PATIENCE_S * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Makes pages that share nothing. The test fails if one of them throws or breaks its content security policy."""
+    contexts, faults = [], []
+
+    def make(**options):
+        contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce", **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_S * 1000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        return page
+
+    make.faults = faults
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
