@@ -57,6 +57,12 @@ workspace_option = click.option(
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="A folder in which agents may change files and run commands.",
 )
+repo_option = click.option(
+    "--repo",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A folder of code for the team code-qa to answer about. It is only read.",
+)
 host_option = click.option(
     "--host", envvar="MOOT_HOST", default="127.0.0.1", help="Where the gateway listens.  [env: MOOT_HOST]"
 )

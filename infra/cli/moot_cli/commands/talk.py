@@ -8,9 +8,11 @@ import click
 from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
-from moot_cli.options import INTERRUPTED, data_option, teams_option
+from moot_cli.options import INTERRUPTED, data_option, repo_option, teams_option
 
-team_option = click.option("--team", metavar="NAME", help="The team to talk to.  [default: consulting]")
+team_option = click.option(
+    "--team", metavar="NAME", help="The team to talk to.  [default: consulting; with --repo, code-qa]"
+)
 conversation_option = click.option("--conversation", "conversation_id", metavar="ID", help="Go on with this one.")
 events_option = click.option("--json", "as_json", is_flag=True, help="Print the events, one JSON object a line.")
 
@@ -28,6 +30,7 @@ events_option = click.option("--json", "as_json", is_flag=True, help="Print the 
     help="An image or a PDF to send with it.",
 )
 @click.option("--no-stream", is_flag=True, help="Print only the final text, for scripts.")
+@repo_option
 @events_option
 @teams_option
 @data_option
@@ -37,6 +40,7 @@ def ask(
     conversation_id: str | None,
     files: tuple[Path, ...],
     no_stream: bool,
+    repo: Path | None,
     as_json: bool,
     teams: tuple[Path, ...],
     data: DataFolder,
@@ -52,7 +56,7 @@ def ask(
     text = keyboard.decode(sys.stdin.buffer.read()) if words == ("-",) else " ".join(words)
     if not text.strip() and not files:
         raise MootError('the question is empty: give one, as in moot ask "What can you do?"')
-    with open_session(data, teams, team, conversation_id) as session:
+    with open_session(data, teams, team, conversation_id, repo=repo) as session:
         answer = session.ask(text, View() if as_json else TextView(stream=not no_stream), files)
     if session.interrupted:
         raise click.exceptions.Exit(INTERRUPTED)
@@ -65,11 +69,17 @@ def ask(
 @click.command("chat")
 @team_option
 @conversation_option
+@repo_option
 @events_option
 @teams_option
 @data_option
 def chat(
-    team: str | None, conversation_id: str | None, as_json: bool, teams: tuple[Path, ...], data: DataFolder
+    team: str | None,
+    conversation_id: str | None,
+    repo: Path | None,
+    as_json: bool,
+    teams: tuple[Path, ...],
+    data: DataFolder,
 ) -> None:
     """Chat with a team in the terminal.
 
@@ -81,7 +91,7 @@ def chat(
     from moot_client import ApiError
 
     why = None
-    with open_session(data, teams, team, conversation_id) as session:
+    with open_session(data, teams, team, conversation_id, repo=repo) as session:
         console.note(f"Conversation {session.id}. Ctrl-C stops an answer; Ctrl-D leaves.")
         while (line := keyboard.prompt("\n> ")) is not None and line.strip() not in ("/quit", "/exit"):
             if not line.strip():

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from moot_bus.errors import MootError
+from moot_bus.folders import BoundFolders
 from moot_bus.settings import DataFolder, setting
 from moot_cli import console
 from moot_cli.launcher.borrowing import borrow_stack
@@ -77,22 +78,33 @@ class Session:
 
 @contextlib.contextmanager
 def open_session(
-    data: DataFolder, teams: Sequence[Path], team: str | None, conversation_id: str | None
+    data: DataFolder, teams: Sequence[Path], team: str | None, conversation_id: str | None, *, repo: Path | None = None
 ) -> Iterator[Session]:
     async def new_client() -> Client:
         return Client(url, token)
 
+    folders = {kind: folder for kind, folder in {"repo": repo}.items() if folder}
+    if folders and (setting("MOOT_URL") or setting("MOOT_NATS_URL")):
+        raise MootError(f"--{min(folders)} works only with a local stack: unset MOOT_URL and MOOT_NATS_URL")
+    if repo:
+        from moot_cli.repo import CODE_TEAM, index_repo
+
+        index_repo(data, repo)
+        team = team or CODE_TEAM
     with _gateway(data, teams) as (url, token), asyncio.Runner() as runner:
         client = runner.run(new_client())
         try:
             if conversation_id:
                 runner.run(client.conversation(conversation_id).transcript())
-            yield Session(
+            session = Session(
                 runner,
                 client.conversation(conversation_id)
                 if conversation_id
                 else runner.run(client.create(team or DEFAULT_TEAM)),
             )
+            for kind, folder in folders.items():
+                BoundFolders(data, kind).bind(session.id, folder)
+            yield session
         except ClientError as error:
             raise MootError(str(error)) from error
         finally:

@@ -28,8 +28,8 @@ class Chunk:
     def place(self) -> str:
         return f"{self.path}:{self.defined_at or self.start}"
 
-    def numbered(self, most: int | None = None) -> str:
-        return "\n".join(f"{n}  {line}".rstrip() for n, line in enumerate(self.text.split("\n")[:most], self.start))
+    def numbered(self) -> str:
+        return "\n".join(f"{n}  {line}".rstrip() for n, line in enumerate(self.text.split("\n"), self.start))
 
 
 def cut(path: str, text: str) -> list[Chunk]:

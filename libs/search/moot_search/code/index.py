@@ -55,7 +55,7 @@ class CodeIndex:
         """The index of `root`, kept in the folder `cache`. One process has it at a time; the others wait."""
         root = root.resolve()
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file = cache / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}-{_FORMAT}.sqlite"
+        file = cache / f"code-{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}-{_FORMAT}.sqlite"
         with FileLock(file.with_suffix(".lock")):
             try:
                 database = _connect(file)
