@@ -23,7 +23,7 @@ class _Asking(_Frame, Incoming):
 
 
 class AuthFrame(_Asking):
-    """The first frame of a client that cannot set the header `Authorization`."""
+    """The first frame of a client that cannot set the header `Authorization`. Later, it renews the token."""
 
     type: Literal["auth"] = "auth"
     token: str

@@ -116,6 +116,7 @@ class Connection:
         if (fresh.user_id, fresh.role, fresh.teams) != (caller.user_id, caller.role, caller.teams):
             raise HttpProblem(403, "forbidden", "This connection is another user's: open a new one.")
         self._token = token
+        await self._say(f.ReadyFrame(user_id=caller.user_id, role=caller.role))
 
     def _check_room(self, caller: Caller) -> None:
         self._gateway.streams.admit(caller)
