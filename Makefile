@@ -20,10 +20,10 @@ UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 install: .venv/.nats-server
 	@:
 
-run: install
+run: install page
 	@$(BIN)/moot up $(ARGS)
 
-test: install
+test: install test-setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
 # About twenty minutes of faults, all on loopback.
@@ -34,14 +34,14 @@ chaos: install
 test-live: install
 	$(BIN)/python -m tests.live $(ARGS)
 
-check: .venv/.packages
+check: .venv/.packages check-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m moot_cli.schemas --check
 
-format: .venv/.packages
+format: .venv/.packages format-web
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 

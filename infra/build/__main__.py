@@ -1,9 +1,9 @@
-"""`python -m infra.build` builds the page if it can. With the name of one of its npm scripts, it runs that or fails."""
+"""`python -m infra.build` builds the page if it can. `tests`, `check` and `format` do their work or fail."""
 
 import sys
 
 from .commands import BuildError
-from .packages import WEB, build_client, build_page, install, npm
+from .packages import WEB, build_client, build_page, install, npm, prepare_examples
 
 
 def build_if_possible() -> None:
@@ -14,17 +14,21 @@ def build_if_possible() -> None:
         print("Everything but the page works. For the page, put that right and run this again.", file=sys.stderr)
 
 
-def run_script(name: str) -> None:
-    try:
+def do(task: str) -> None:
+    if task == "tests":
+        build_page()
+        prepare_examples()
+    else:
         build_client()
         install(WEB)
-        print(npm(WEB, "run", "--silent", name), end="")
-    except BuildError as error:
-        sys.exit(f"error: {error}")
+        print(npm(WEB, "run", "--silent", task), end="")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        run_script(sys.argv[1])
-    else:
-        build_if_possible()
+    try:
+        if len(sys.argv) > 1:
+            do(sys.argv[1])
+        else:
+            build_if_possible()
+    except BuildError as error:
+        sys.exit(f"error: {error}")

@@ -15,6 +15,7 @@ from .node import node_environment
 ROOT = Path(__file__).resolve().parents[2]
 CLIENT = ROOT / "libs/client-ts"
 WEB = ROOT / "services/gateway/web"
+EXAMPLES = ROOT / "docs/examples"
 PAGE = ROOT / "services/gateway/moot_gateway/page"
 
 
@@ -31,6 +32,11 @@ def build_page() -> None:
         build_client()
         install(WEB)
         _build(WEB, PAGE, sources)
+
+
+def prepare_examples() -> None:
+    build_client()
+    install(EXAMPLES)
 
 
 def install(package: Path) -> None:

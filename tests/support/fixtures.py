@@ -16,7 +16,7 @@ _STACKS = pytest.StashKey[list[tuple[Stack, int]]]()
 
 def _remove_settings() -> None:
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "MOOT_")) and name != "MOOT_NATS_SERVER":
+        if name.startswith(("ANTHROPIC_", "MOOT_")) and name not in ("MOOT_NATS_SERVER", "MOOT_CHROMIUM"):
             del os.environ[name]
 
 
