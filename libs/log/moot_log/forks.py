@@ -13,6 +13,9 @@ from moot_log.listing import list_conversation, summary_of, title_of
 from moot_log.state import State
 from moot_log.store import Store
 
+FORKED = "Moot-Forked"
+"""A header of the commits that a fork begins with: what they tell of happened, and was paid for, elsewhere."""
+
 
 async def fork(store: Store, source_id: str, at: int, by: str) -> str:
     """Returns the id of a conversation of the same user, in which nothing happens until its next message."""
@@ -26,7 +29,7 @@ async def fork(store: Store, source_id: str, at: int, by: str) -> str:
     marker = e.ConversationForked(from_conversation_id=source_id, at_seq=at, by=by)
     for seq, event in enumerate([*_close(fold(events)), marker], at + 1):
         records.append(adopt(event.as_json() | {"seq": seq}, source_id, fork_id))
-    await write_copies(store, fork_id, records, 0, {})
+    await write_copies(store, fork_id, records, 0, {FORKED: "1"})
 
     summary = summary_of(created)
     summary.created_at = marker.at

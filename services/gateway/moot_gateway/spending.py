@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import math
 import time
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
+from nats.aio.msg import Msg
 from pydantic import Field
 
 from moot_bus import streams
@@ -13,13 +14,16 @@ from moot_bus.errors import Refused, Unavailable
 from moot_bus.reading import Stored
 from moot_contracts import subjects
 from moot_contracts.base import Contract, now
+from moot_contracts.events import ModelComplete, parse_event
 from moot_gateway.callers import NAMED
 from moot_gateway.limits import limit
 from moot_gateway.problems import HttpProblem
 from moot_log.commits import decode
+from moot_log.forks import FORKED
 from moot_log.store import Store
 
 _KEY = "spending"
+_EVERYTHING = f"{subjects.EVENTS}.>"
 _POLL_S, _SAVE_S = 1, 10
 _KEPT_USERS = 15_000
 
@@ -47,7 +51,11 @@ class Spending:
         if self._limited:
             if stored := await self._table.get(_KEY):
                 self._today = _Day.model_validate_json(stored)
-            self._store.bus.spawn(self._keep_up())
+            bus = self._store.bus
+            await bus.client.subscribe(subjects.FORGET, cb=self._start_over)
+            if self._today.position > await bus.reader.last_position(streams.LOG, _EVERYTHING):
+                await self._start_over()
+            bus.spawn(self._keep_up())
 
     async def check(self, user_id: str) -> None:
         """Refuse more work once a limit is reached. Turns that are running go on, within their own budgets."""
@@ -63,6 +71,11 @@ class Spending:
         midnight = now().replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
         wait_s = (midnight - now()).total_seconds()
         raise HttpProblem(429, "spending_limit", f"{detail} It is lifted at 00:00 UTC.", wait_s)
+
+    async def _start_over(self, _: Msg | None = None) -> None:
+        """The log was refilled, so the position belongs to one that is gone."""
+        async with self._reading:
+            self._today, self._owners, self._read_at = _Day(day=now().date()), {}, 0
 
     async def _keep_up(self) -> None:
         saved = self._today.position
@@ -85,18 +98,18 @@ class Spending:
             began = time.monotonic()
             if self._today.day != now().date():
                 self._today, self._owners = _Day(day=now().date(), position=self._today.position), {}
-            async for stored in self._store.bus.reader.read(streams.LOG, f"{subjects.EVENTS}.>", self._today.position):
-                if b'"model_complete"' in stored.data or b'"spilled"' in stored.data:
+            async for stored in self._store.bus.reader.read(streams.LOG, _EVERYTHING, self._today.position):
+                if (b'"model_complete"' in stored.data or b'"spilled"' in stored.data) and FORKED not in stored.headers:
                     await self._count(stored)
                 self._today.position = stored.position
             self._read_at = began
 
     async def _count(self, stored: Stored) -> None:
         today = self._today
+        records = (await decode(stored.position, stored.data, self._store.blobs)).records
+        events = (parse_event(record) for record in records if record["type"] == "model_complete")
         cost_usd = sum(
-            record.get("costUsd", 0)
-            for record in (await decode(stored.position, stored.data, self._store.blobs)).records
-            if record["type"] == "model_complete" and datetime.fromisoformat(record["at"]).date() == today.day
+            each.cost_usd for each in events if isinstance(each, ModelComplete) and each.at.date() == today.day
         )
         if cost_usd and not (owner := await self._owner(subjects.conversation_of(stored.subject))).startswith(NAMED):
             key = subjects.key_of(owner)
