@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 @click.option("--user", metavar="USER_ID", help="Only this user's events.")
 @click.option("--team", help="Only this team's events.")
 @click.option("--since", type=DAY, metavar="DAY", help="Only events from this day on, as YYYY-MM-DD in UTC.")
+@click.option("--agents", is_flag=True, help="Instead, the sub-agents of --conversation, as one JSON document.")
 @data_option
 def command(
     output: Path | None,
@@ -37,11 +38,18 @@ def command(
     user: str | None,
     team: str | None,
     since: datetime | None,
+    agents: bool,
     data: DataFolder,
 ) -> None:
     """Write out the record. As JSON Lines and with no filter, it is a backup that `moot import` reads."""
     from moot_audit.exporting import Selection
 
+    if agents:
+        if conversation is None or user or team or since or form == "csv":
+            raise MootError("--agents writes JSON for one conversation: give --conversation ID, and no other filter")
+        with _sink(output) as write:
+            write(run(_agents(data, conversation)))
+        return
     as_sheet = form == "csv" if form else output is not None and output.suffix.lower() == ".csv"
     selection = Selection(conversation, user, team, since.date() if since else None)
     with _sink(output) as write:
@@ -59,6 +67,22 @@ async def _export(
         with progress_bar("Exporting") if with_bar else contextlib.nullcontext(silently) as progress:
             async for line in (as_csv if as_sheet else as_json_lines)(Store(bus), selection, progress):
                 write(line)
+
+
+async def _agents(data: DataFolder, conversation_id: str) -> bytes:
+    import json
+
+    from moot_contracts.events import parse_event
+    from moot_contracts.subjects import is_name
+    from moot_log.crew_report import report_on_agents
+    from moot_log.store import Store
+
+    async with connect(data) as bus:
+        records = [each async for each in Store(bus).read(conversation_id)] if is_name(conversation_id) else []
+    if not records or records[-1]["type"] == "conversation_erased":
+        raise MootError(f"there is no conversation {conversation_id!r}: check the id")
+    report = {"conversationId": conversation_id, "agents": report_on_agents(map(parse_event, records))}
+    return f"{json.dumps(report, ensure_ascii=False, indent=2)}\n".encode()
 
 
 @contextlib.contextmanager

@@ -8,7 +8,8 @@ import click
 from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
-from moot_cli.options import INTERRUPTED, data_option, repo_option, teams_option
+from moot_cli.options import INTERRUPTED, data_option, repo_option, teams_option, workspace_option
+from moot_cli.workspace import bind_workspace
 
 team_option = click.option(
     "--team", metavar="NAME", help="The team to talk to.  [default: consulting; with --repo, code-qa]"
@@ -31,6 +32,7 @@ events_option = click.option("--json", "as_json", is_flag=True, help="Print the 
 )
 @click.option("--no-stream", is_flag=True, help="Print only the final text, for scripts.")
 @repo_option
+@workspace_option
 @events_option
 @teams_option
 @data_option
@@ -40,6 +42,7 @@ def ask(
     conversation_id: str | None,
     files: tuple[Path, ...],
     no_stream: bool,
+    workspace: Path | None,
     repo: Path | None,
     as_json: bool,
     teams: tuple[Path, ...],
@@ -57,7 +60,11 @@ def ask(
     if not text.strip() and not files:
         raise MootError('the question is empty: give one, as in moot ask "What can you do?"')
     with open_session(data, teams, team, conversation_id, repo=repo) as session:
-        answer = session.ask(text, View() if as_json else TextView(stream=not no_stream), files)
+        bind_workspace(data, session.id, workspace)
+        if session.has_crew():
+            answer = session.ask_crew(text, files, as_json=as_json, stream=not no_stream)
+        else:
+            answer = session.ask(text, View() if as_json else TextView(stream=not no_stream), files)
     if session.interrupted:
         raise click.exceptions.Exit(INTERRUPTED)
     if why := failure(answer):
@@ -70,6 +77,7 @@ def ask(
 @team_option
 @conversation_option
 @repo_option
+@workspace_option
 @events_option
 @teams_option
 @data_option
@@ -77,6 +85,7 @@ def chat(
     team: str | None,
     conversation_id: str | None,
     repo: Path | None,
+    workspace: Path | None,
     as_json: bool,
     teams: tuple[Path, ...],
     data: DataFolder,
@@ -92,6 +101,9 @@ def chat(
 
     why = None
     with open_session(data, teams, team, conversation_id, repo=repo) as session:
+        bind_workspace(data, session.id, workspace)
+        if session.has_crew():
+            raise click.exceptions.Exit(session.chat_with_crew(as_json=as_json))
         console.note(f"Conversation {session.id}. Ctrl-C stops an answer; Ctrl-D leaves.")
         while (line := keyboard.prompt("\n> ")) is not None and line.strip() not in ("/quit", "/exit"):
             if not line.strip():

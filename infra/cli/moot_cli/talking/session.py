@@ -11,7 +11,7 @@ from moot_bus.folders import BoundFolders
 from moot_bus.settings import DataFolder, setting
 from moot_cli import console
 from moot_cli.launcher.borrowing import borrow_stack
-from moot_cli.options import connect, run
+from moot_cli.options import INTERRUPTED, connect, run
 from moot_cli.talking.approvals import ask_approvals
 from moot_cli.talking.views import View
 from moot_client import Answer, Client, ClientError, Conversation
@@ -20,7 +20,8 @@ from moot_contracts.http import DEFAULT_TEAM
 
 
 class Session:
-    def __init__(self, runner: asyncio.Runner, conversation: Conversation) -> None:
+    def __init__(self, runner: asyncio.Runner, conversation: Conversation, client: Client) -> None:
+        self._client = client
         self._runner, self._conversation = runner, conversation
         self.id = conversation.id
         self.interrupted = False
@@ -31,6 +32,31 @@ class Session:
             return self._runner.run(self._ask(text, view, [(file.name, file.read_bytes()) for file in files]))
         finally:
             view.close()
+
+    def has_crew(self) -> bool:
+        """Whether the team has the mode `team`, and this token may see its mail."""
+        transcript = self._runner.run(self._conversation.transcript(at=1))
+        teams = self._runner.run(self._client.teams()) if transcript.total_cost_usd is not None else []
+        return any(each.name == transcript.team and each.mode == "team" for each in teams)
+
+    def ask_crew(self, text: str, files: Sequence[Path], *, as_json: bool, stream: bool) -> Answer:
+        from moot_cli.talking.crew_chat import CrewChat
+        from moot_cli.talking.crew_view import Bubbles
+
+        crew = CrewChat(self._conversation, Bubbles(answers_only=True, stream=stream), as_json)
+        self._runner.run(crew.ask(text, [(file.name, file.read_bytes()) for file in files]))
+        self.interrupted = crew.interrupted
+        return crew.answer
+
+    def chat_with_crew(self, *, as_json: bool) -> int:
+        """Returns the exit status."""
+        from moot_cli.talking.crew_chat import HELP, CrewChat
+        from moot_cli.talking.crew_view import Bubbles
+
+        console.note(f"Conversation {self.id}. {HELP}")
+        crew = CrewChat(self._conversation, Bubbles(), as_json)
+        self._runner.run(crew.chat())
+        return INTERRUPTED if crew.interrupted else int(crew.answer.error is not None)
 
     async def _ask(self, text: str, view: View, files: list[tuple[str, bytes]]) -> Answer:
         answer, self.interrupted = Answer(), False
@@ -101,6 +127,7 @@ def open_session(
                 client.conversation(conversation_id)
                 if conversation_id
                 else runner.run(client.create(team or DEFAULT_TEAM)),
+                client,
             )
             for kind, folder in folders.items():
                 BoundFolders(data, kind).bind(session.id, folder)
