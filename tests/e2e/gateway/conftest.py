@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def chat(stack):
+    return stack.chat("workshop")
