@@ -11,7 +11,6 @@ from moot_bus.bus import Bus
 from moot_bus.service import Offer, Options
 from moot_contracts.requests import RUN_ACTION, ActionResult, RunAction
 from moot_coordinator.actions import run_action
-from moot_coordinator.definitions import store_definition
 from moot_coordinator.turn import take_turn
 from moot_coordinator.warming import wants_warming, warm
 
@@ -37,7 +36,6 @@ async def serve_team(bus: Bus, staff: Staff, release: str, team: Team) -> None:
         return await run_action(worker.workplace.log, worker.teams[release, team.name], request)
 
     is_new = (release, team.name) not in worker.teams
-    await store_definition(bus, release, team)
     await staff.serve(release, team)
     if is_new:
         await bus.answer(RUN_ACTION.for_team(team.name), release, act)

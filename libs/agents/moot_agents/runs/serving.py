@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Iterator
 
 from moot_agents.models.prefixes import Prefixes
+from moot_agents.runs.definitions import store_definition
 from moot_agents.runs.outside import Outside
 from moot_agents.runs.run import Workplace
 from moot_agents.runs.worker import Work, Worker
@@ -29,7 +30,7 @@ class Staff:
     """A worker, and the orders that it pulls."""
 
     def __init__(self, bus: Bus, service: str, work: Work, outside: Outside) -> None:
-        self._service = service
+        self._bus, self._service = bus, service
         self._orders = Orders(bus, lambda delivery: self.worker.handle(delivery))
         self.worker: Worker = Worker(Workplace(Log(bus), outside, Prefixes(bus), self._orders.slot_lent), work)
 
@@ -44,6 +45,7 @@ class Staff:
 
     async def serve(self, release: str, team: Team) -> None:
         """Take this team's orders. Runs that begin from now on use this definition."""
+        await store_definition(self._bus, self._service, release, team)
         is_new = (release, team.name) not in self.worker.teams
         self.worker.teams[release, team.name] = team
         if is_new:

@@ -9,11 +9,12 @@ from moot_bus.errors import Refused
 from moot_contracts.subjects import DEFAULT_RELEASE
 
 
-async def store_definition(bus: Bus, release: str, team: Team) -> None:
+async def store_definition(bus: Bus, service: str, release: str, team: Team) -> None:
     table = bus.table("teams")
     files = {path: data.decode(errors="replace") for path, data in sorted(team.files.items())}
     with contextlib.suppress(Refused):
         await table.update(f"definition.{team.hash}", lambda old: old or json.dumps(files, ensure_ascii=False).encode())
     await table.update(f"info.{team.hash}", lambda _: team.info().encode())
-    latest = team.hash.encode()
-    await table.update(f"latest.{team.name}", lambda old: latest if release == DEFAULT_RELEASE else old or latest)
+    if service == "coordinator":
+        latest = team.hash.encode()
+        await table.update(f"latest.{team.name}", lambda old: latest if release == DEFAULT_RELEASE else old or latest)
