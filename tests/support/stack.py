@@ -190,6 +190,11 @@ class Stack:
             yield bus
 
     def _announced(self, pid):
+        # The gateway knows it too, and answers a hundred times sooner than a command does.
+        if self.process and pid != self.pid("nats"):
+            with contextlib.suppress(httpx2.TransportError):
+                if (response := self.request("GET", "/v1/workers", timeout=2)).is_success:
+                    return any(each["pid"] == pid for each in response.json()["workers"])
         result = self.moot("status", "--json", check=False)
         if result.returncode:
             time.sleep(0.2)

@@ -32,7 +32,7 @@ def enter_order(commit: bytes) -> None:
         with contextlib.suppress(ValueError, TypeError, KeyError):
             for record in json.loads(commit):
                 if record["type"] == "run_ordered":
-                    spans.enter(record["turnId"], record["runId"])
+                    spans.enter(record.get("turnId") or record["runId"], record["runId"])
 
 
 def headers() -> dict[str, str] | None:

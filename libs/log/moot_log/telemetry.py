@@ -119,6 +119,9 @@ def _trace(spans: "Spans", event: e.Event, turn: Turn | None) -> None:
         case e.AgentComplete():
             attributes = _usage(event.agent_name, event.tokens_used.input, event.tokens_used.output, event.cost_usd)
             record("invoke_agent", event.agent_name, event.duration_ms, attributes, _failure(event.status))
+        case e.TaskEnd():
+            attributes = _usage(event.agent_id, event.tokens_used.input, event.tokens_used.output, event.cost_usd)
+            record("invoke_agent", event.agent_id, event.duration_ms, attributes, _failure(event.status))
         case e.End():
             lead, began = run.agent if run else "", turn.messages[0].at if turn and turn.messages else event.at
             attributes = _usage(lead, event.total_tokens.input, event.total_tokens.output, event.total_cost_usd)

@@ -1,5 +1,6 @@
 """`moot up`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -17,10 +18,14 @@ from moot_cli.options import data_option, host_option, port_option, teams_option
 @data_option
 def command(host: str, port: int | None, teams: tuple[Path, ...], borrowed: bool, data: DataFolder) -> None:
     """Start NATS and every service, until Ctrl-C."""
+    from moot_cli.launcher.console_link import console_link
     from moot_cli.launcher.stack import Plan, launch
 
     def greet(url: str) -> None:
         console.say(f"Moot is ready at {url}")
+        # Output that is not a terminal's is likely kept in a log, where a token does not belong.
+        link = sys.stdout.isatty() and console_link(url, data.operator_token())
+        console.say(f"The console: {link or f'{url}/console (`moot token` prints the token to sign in with)'}")
         console.say(f"Its data is in {data.path}. Ctrl-C stops it.")
         if not setting("ANTHROPIC_API_KEY"):
             console.say("No model is set, so teams give reference answers. To add one, put ANTHROPIC_API_KEY in .env.")
