@@ -6,7 +6,7 @@ from pydantic import Field
 
 from moot_contracts.base import Json
 from moot_contracts.events.envelope import Event
-from moot_contracts.events.turns import Reason, Source, Tokens
+from moot_contracts.events.turns import Attachment, Reason, Source, Tokens
 from moot_contracts.subjects import Address
 
 
@@ -65,6 +65,8 @@ class AgentStart(Event):
     unknown_calls: list[str] = Field(default_factory=list)
     """Fingerprints of the conversation's tool calls whose outcome is unknown."""
     output_schema: Json | None = None
+    attachments: list[Attachment] = Field(default_factory=list)
+    """The user's files that go with the task."""
 
 
 class AgentProgress(Event):

@@ -59,7 +59,7 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
             call = parent.calls.get(event.tool_use_id) or Call(event.tool_use_id, event.agent_name, {})
             parent.calls[call.id] = replace(call, child_id=event.run_id)
             deadline = event.at.timestamp() + event.timeout_ms / 1000
-            task = [history.message_entry(event.task, 0)]
+            task = [*history.attachment_entries(event.attachments, 0), history.message_entry(event.task, 0)]
             state.turn.runs[event.run_id] = RunState(event.run_id, start=event, deadline=deadline, history=task)
             state.unknown_calls |= frozenset(event.unknown_calls)
         case e.StateUpdate():

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Sequence
 
 from moot_agents.models.catalogue import find_model
 from moot_agents.models.messages import prompt_tokens
@@ -10,7 +11,7 @@ from moot_agents.runs import budget
 from moot_agents.runs.run import Run, RunLost, Suspended
 from moot_agents.teams.agent_files import Agent
 from moot_contracts.base import Json, new_id
-from moot_contracts.events import AgentComplete, AgentStart, Source
+from moot_contracts.events import AgentComplete, AgentStart, Attachment, Source
 from moot_log.decisions.approvals import any_decided
 from moot_log.decisions.closing import Ending, close_run
 from moot_log.decisions.ordering import order_run
@@ -35,6 +36,7 @@ async def delegate(
     timeout_s: float | None = None,
     holdback_usd: float = 0,
     source: Source = "model",
+    attachments: Sequence[Attachment] = (),
 ) -> AgentComplete:
     """The agent's outcome, recorded or new. `key` names this step within the run.
 
@@ -59,6 +61,7 @@ async def delegate(
             source=source,
             unknown_calls=sorted(draft.state.unknown_calls),
             output_schema=output_schema,
+            attachments=list(attachments),
         )
         draft.add(start, run_id=child_id)
         order_run(draft, child_id, "specialists", run.release("specialists", agent.name))

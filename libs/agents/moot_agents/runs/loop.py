@@ -10,7 +10,7 @@ from moot_agents.runs.reference import answer_without_model
 from moot_agents.runs.run import Run
 from moot_agents.runs.state_tag import Hidden
 from moot_agents.runs.tool_queue import refuse_calls, run_calls
-from moot_contracts.events import AgentProgress
+from moot_contracts.events import AgentProgress, ToolError
 from moot_log.decisions.closing import Ending
 from moot_log.draft import Draft
 from moot_log.history import text_of
@@ -27,6 +27,8 @@ async def converse(run: Run, max_rounds: int, markers: Sequence[str] = ()) -> En
     if (start := run.state.start) and start.source == "reference":
         return await answer_without_model(run, NoModel("no_model"))
     max_rounds = min(max_rounds, run.agent.max_turns or max_rounds)
+    marker = run.agent.final_marker
+    markers = (*markers, marker) if marker else markers
     hidden = Hidden(run.team.spec.state.tag if run.team.spec.state else None, tuple(markers))
     said, nudged, prod = "", False, None
     for number in range(1, max_rounds + 1):
@@ -45,10 +47,15 @@ async def converse(run: Run, max_rounds: int, markers: Sequence[str] = ()) -> En
         calls = [Call(each["id"], each["name"], each["input"]) for each in reply.content if each["type"] == "tool_use"]
         if reply.stop_reason == "refusal":
             return run.failure("refusal")
+        if calls and marker and marker in text_of(reply.content) and text:
+            refuse_calls(run, calls, notice("after_final_answer"))
+            return Ending(output=said)
         if calls and question.is_last:
             refuse_calls(run, calls, notice("out_of_rounds"))
         elif calls and reply.stop_reason == "tool_use":
             await run_calls(run, calls)
+            if run.agent.stop_on_tool_error and (failed := _first_error(run, calls)):
+                return run.failure("step_failed", f"{failed.tool_name}: {failed.message}")
         elif calls:
             # Input that was cut off can still parse, as something that the model did not mean.
             refuse_calls(run, calls, notice("cut_off"))
@@ -65,6 +72,11 @@ async def converse(run: Run, max_rounds: int, markers: Sequence[str] = ()) -> En
         else:
             nudged, prod = True, "empty_reply"
     return Ending("max_turns", output=said)
+
+
+def _first_error(run: Run, calls: list[Call]) -> ToolError | None:
+    outcomes = (run.state.calls[call.id].outcome for call in calls)
+    return next((each for each in outcomes if isinstance(each, ToolError)), None)
 
 
 def _begin_round(run: Run, number: int, max_rounds: int, prod: str | None, draft: Draft) -> None:

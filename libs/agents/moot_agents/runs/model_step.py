@@ -32,7 +32,6 @@ from moot_log.draft import Draft
 from moot_log.history import text_of
 from moot_log.state import Entry, State, is_task
 
-_TRIES = 3
 _CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,128}")
 
 
@@ -86,7 +85,8 @@ def _next_model(run: Run, question: Question) -> Model:
     if failures and failures[-1].failure in FATAL:
         raise NoModel(str(failures[-1].failure), failures[-1].detail)
     tries = Counter((each.model, each.step) for each in failures)
-    spent = {each.model for each in failures if each.failure == "rejected" or tries[each.model, each.step] >= _TRIES}
+    retries = question.agent.model_retries
+    spent = {each.model for each in failures if each.failure == "rejected" or tries[each.model, each.step] > retries}
     if model := next((each for each in with_fallback(question.agent.model) if each.id not in spent), None):
         return model
     raise NoModel("model_unavailable", failures[-1].detail)

@@ -24,6 +24,10 @@ async def run_calls(run: Run, calls: list[Call]) -> None:
     """Give each call its outcome. Raises Suspended where a person must decide first."""
     toolbox = run.team.toolbox(run.agent)
     calls = [call for call in calls if run.state.calls.get(call.id, call).outcome is None]
+    if surplus := [call for call in calls if _is_over_its_limit(run, call, calls, toolbox.get(call.name))]:
+        refuse_calls(run, surplus, notice("call_limit"))
+        await run.flush()
+        calls = [call for call in calls if call not in surplus]
     # All are asked for now, so that nobody is called back once for each.
     asks = [
         (call, tool)
@@ -69,6 +73,16 @@ async def together(steps: Iterable[Awaitable[T]]) -> list[T]:
     if waiting:
         raise Suspended(waiting)
     return [result for (result,) in results]
+
+
+def _is_over_its_limit(run: Run, call: Call, batch: list[Call], tool: Tool | Agent | None) -> bool:
+    """By its place among the run's recorded calls, so that a resumed run refuses the same ones."""
+    if not isinstance(tool, Tool) or tool.max_calls is None:
+        return False
+    # The latest reply may not be stored yet.
+    known = {**run.state.calls, **{each.id: each for each in batch if each.id not in run.state.calls}}
+    counted = [each.id for each in known.values() if each.name == call.name and (each.start or not each.outcome)]
+    return call.id in counted[tool.max_calls :]
 
 
 def _batches(calls: list[Call], toolbox: Toolbox) -> Iterator[list[Call]]:

@@ -14,7 +14,7 @@ def diagram(orchestration: Orchestration, agents: dict[str, Agent]) -> str:
     names = {name: agent.display_name or name for name, agent in agents.items()}
     match orchestration:
         case Discussion():
-            kind, lines = "sequenceDiagram", _discussion(orchestration, names)
+            kind, lines = "sequenceDiagram", _discussion(orchestration)
         case Workflow():
             kind, lines = "flowchart TD", _workflow(orchestration, names)
         case Autonomous():
@@ -57,9 +57,9 @@ def _lead(mode: Orchestration, agents: dict[str, Agent], names: dict[str, str]) 
     yield "lead-->>user: answer"
 
 
-def _discussion(mode: Discussion, names: dict[str, str]) -> Iterator[str]:
+def _discussion(mode: Discussion) -> Iterator[str]:
     yield from ("actor user as User", f"participant router as Router, {mode.routing.strategy}")
-    yield from (f"participant a{index} as {_text(names[role])}" for index, role in enumerate(mode.roles))
+    yield from (f"participant a{index} as {_text(role)}" for index, role in enumerate(mode.roles))
     yield from ("user->>router: message", f"loop at most {mode.routing.max_rounds} rounds")
     for index in range(len(mode.roles)):
         yield from (f"    router->>a{index}: the discussion so far", f"    a{index}-->>user: speaks")

@@ -77,6 +77,7 @@ def _load(folder: Path, release: str | None, findings: Findings) -> Team | None:
     agents |= {agent.name: agent for agent in orchestration.cast(agents)}
     if unknown := references.keys() - agents.keys():
         raise TeamError(folder / "tools.py", f"without_model: {suggest('agent', min(unknown), agents)}")
+    offered |= {each.name: each for each in orchestration.own_tools()}
     spec = spec.model_copy(update={"limits": orchestration.limits(spec.limits)})
     described = [(each.description, each.input_schema) for each in remote.values()]
     team_hash = _digest([*sorted(files.items()), variant, sorted(offered), firm, *described])

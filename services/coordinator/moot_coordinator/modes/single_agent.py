@@ -1,4 +1,4 @@
-"""One agent answers the user, with its tools."""
+"""One agent answers the user, with its tools. Loading has put `execution` into its limits and its agent."""
 
 from moot_agents.runs.loop import converse
 from moot_agents.runs.run import Run
@@ -6,4 +6,4 @@ from moot_log.decisions.closing import Ending
 
 
 async def answer(run: Run) -> Ending:
-    return await converse(run, run.team.spec.limits.max_turns, markers=["FINAL_ANSWER"])
+    return await converse(run, run.team.spec.limits.max_turns)

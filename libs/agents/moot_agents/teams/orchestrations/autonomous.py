@@ -6,9 +6,17 @@ from pydantic import Field
 
 from moot_agents.teams.agent_files import Agent
 from moot_agents.teams.conditions import Condition, Scope
-from moot_agents.teams.orchestrations.base import JUDGE, PLANNER, REFLECTOR, Orchestration, built_in
+from moot_agents.teams.orchestrations.base import JUDGE, PLANNER, REFLECTOR, REPORTER, Orchestration, built_in
 from moot_agents.teams.reader import Reader
 from moot_agents.teams.spec import Seconds, Section
+from moot_agents.tools.definition import Tool, tool
+from moot_contracts.base import Json
+
+
+@tool(idempotent=True, needs_approval="user")
+async def carry_out_plan(request: str, subtasks: list[Json], results: str = "") -> str:
+    """Go ahead with a plan. It does nothing itself: it is what the person approves."""
+    return "Approved."
 
 
 class PlanPhase(Section):
@@ -64,5 +72,10 @@ class Autonomous(Orchestration):
         return [
             built_in(PLANNER, worker, self.plan_phase.prompt),
             built_in(REFLECTOR, worker, self.reflect_phase.prompt),
+            # Without tools, so that nothing is done that was not in a plan.
+            worker.model_copy(update={"name": REPORTER, "tools": ()}),
             *([built_in(JUDGE, worker)] if judged else []),
         ]
+
+    def own_tools(self) -> list[Tool]:
+        return [carry_out_plan]

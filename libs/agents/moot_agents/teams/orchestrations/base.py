@@ -7,12 +7,14 @@ from moot_agents.teams.agent_files import Agent
 from moot_agents.teams.reader import Reader
 from moot_agents.teams.spec import Limits, Section
 from moot_agents.teams.wording import prompt
+from moot_agents.tools.definition import Tool
 from moot_contracts.base import Json
 
 Location = tuple[str | int, ...]
 
 END = "END"
-JUDGE, ROUTER, PLANNER, REFLECTOR = "moot-judge", "moot-router", "moot-planner", "moot-reflector"
+JUDGE, ROUTER = "moot-judge", "moot-router"
+PLANNER, REFLECTOR, REPORTER = "moot-planner", "moot-reflector", "moot-reporter"
 
 
 class Orchestration(Section):
@@ -43,6 +45,14 @@ class Orchestration(Section):
 
     def limits(self, given: Limits) -> Limits:
         return given
+
+    def own_tools(self) -> list[Tool]:
+        """Those that the mode itself calls."""
+        return []
+
+    def outline(self) -> list[str]:
+        """The parts that a turn's recorded steps belong to. It cannot be resumed under another outline."""
+        return [f"the mode {self.type}"]
 
 
 def built_in(name: str, like: Agent, *instructions: str) -> Agent:

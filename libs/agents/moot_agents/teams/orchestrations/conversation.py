@@ -16,12 +16,15 @@ from moot_agents.teams.spec import OneOrMore, Section, Texts
 from moot_contracts.base import Json
 
 SCOPE = Scope(("user_query", "round", "max_rounds", "last_speaker", "last_message"), counter="round")
+_LIMIT = "round >= max_rounds"
 
 
 class Participant(Section):
     """With only a `role`, it is the agent file of that name. Any other key replaces that file's."""
 
     role: str
+    agent: str | None = None
+    """The agent file, if it is not named after the role."""
     description: str | None = None
     prompt: str | None = None
     spec: Json | None = None
@@ -64,42 +67,50 @@ class Discussion(Orchestration):
     def roles(self) -> list[str]:
         return [each.role for each in self.agents]
 
+    @property
+    def has_goal(self) -> bool:
+        """Whether anything but the round limit ends it."""
+        return any(rule.condition.question or rule.condition.expression != _LIMIT for rule in self.termination)
+
+    def agent_of(self, role: str) -> str:
+        return self.agents[self.roles.index(role)].agent or role
+
+    def outline(self) -> list[str]:
+        return [f"the role {role}" for role in self.roles] + [f"the routing {self.routing.strategy}"]
+
     def inline_agents(self) -> Iterator[tuple[Json, Location]]:
         for index, each in enumerate(self.agents):
-            if fields := each.model_dump(exclude_none=True, exclude={"role"}):
-                yield {"name": each.role, **fields}, ("agents", index)
+            if fields := each.model_dump(exclude_none=True, exclude={"role", "agent"}):
+                yield {"name": each.agent or each.role, **fields}, ("agents", index)
 
     def named_agents(self) -> Iterator[tuple[str, Location]]:
-        return ((role, ("agents", index)) for index, role in enumerate(self.roles))
+        return ((each.agent or each.role, ("agents", index)) for index, each in enumerate(self.agents))
 
     def understood(self, reader: Reader) -> Self:
-        roles = [reader.agent(role, *at) for role, at in self.named_agents()]
-        names = dict(zip([*self.roles, *roles], roles * 2, strict=True))
+        roles, agents = self.roles, [reader.agent(name, *at) for name, at in self.named_agents()]
         for index in (index for index, role in enumerate(roles) if role in roles[:index]):
-            reader.error(f"the role {self.roles[index]} is listed twice", "agents", index)
+            reader.error(f"the role {roles[index]} is listed twice", "agents", index)
         ends = []
         for index, rule in enumerate(self.termination):
             condition = reader.condition(rule.condition, SCOPE, "termination", index, "condition")
             ends.append(rule.model_copy(update={"condition": condition}))
             if rule.action:
                 reader.reading(rule.action, "the default: end the discussion", "termination", index, "action")
-        given = self.shared_state.visible_to
-        listed = [name.strip() for each in given for name in re.split("[,，、]", each)]
-        everyone = given == ["all"] and "all" not in names
-        viewers = [
-            names.get(reader.require("role", name, names, "shared_state", "visible_to"))
-            for name in listed * (not everyone)
-        ]
+        viewers = [name.strip() for each in self.shared_state.visible_to for name in re.split("[,，、]", each)]
+        if viewers == ["all"]:
+            viewers = roles
+        for name in viewers:
+            reader.require("role", name, roles, "shared_state", "visible_to")
         changes = {
-            "lead": roles[0],
-            "agents": [each.model_copy(update={"role": role}) for each, role in zip(self.agents, roles, strict=True)],
-            "routing": self._routing(reader, names),
+            "lead": agents[0],
+            "agents": [Participant(role=role, agent=agent) for role, agent in zip(roles, agents, strict=True)],
+            "routing": self._routing(reader),
             "termination": ends,
-            "shared_state": self.shared_state.model_copy(update={"visible_to": roles if everyone else viewers}),
+            "shared_state": self.shared_state.model_copy(update={"visible_to": viewers}),
         }
         return self.model_copy(update=changes)
 
-    def _routing(self, reader: Reader, names: dict[str, str]) -> Routing:
+    def _routing(self, reader: Reader) -> Routing:
         routing, rules = self.routing, []
         for strategy, key in (("rule_based", "rules"), ("function_based", "function")):
             if routing.strategy == strategy and not getattr(routing, key):
@@ -110,17 +121,17 @@ class Discussion(Orchestration):
             at = ("routing", "rules", index)
             chosen = None
             with reader.at(*at, "next"):
-                chosen = prose.one_name("role", rule.next, [*names, END])
-                chosen = chosen or reader.require("role", rule.next, [*names, END], *at, "next")
+                chosen = prose.one_name("role", rule.next, [*self.roles, END])
+                chosen = chosen or reader.require("role", rule.next, [*self.roles, END], *at, "next")
                 if chosen != rule.next:
                     reader.reading(rule.next, chosen, *at, "next")
             when = reader.unless_otherwise(rule.when, SCOPE, *at, "when")
-            rules.append(rule.model_copy(update={"when": when, "next": names.get(str(chosen), END)}))
+            rules.append(rule.model_copy(update={"when": when, "next": chosen}))
         return routing.model_copy(update={"rules": rules})
 
     def cast(self, agents: dict[str, Agent]) -> list[Agent]:
         conditions = [*(rule.condition for rule in self.termination), *(rule.when for rule in self.routing.rules)]
-        first = agents[self.roles[0]]
+        first = agents[str(self.lead)]
         judge = [built_in(JUDGE, first)] if any(each and each.question for each in conditions) else []
         router = [built_in(ROUTER, first, self.routing.router_prompt)] if self.routing.strategy == "llm_based" else []
         return judge + router

@@ -109,6 +109,9 @@ class Graph(Orchestration):
         field, ends = self.state[self.output], {target for target, _, _ in self.edges[name].targets()} == {END}
         return ends and self.nodes[name].writes == [self.output] and field.type == "string" and not field.enum
 
+    def outline(self) -> list[str]:
+        return [f"the node {name} writing {', '.join(node.writes)}" for name, node in sorted(self.nodes.items())]
+
     def named_agents(self) -> Iterator[tuple[str, Location]]:
         return ((node.agent, ("nodes", name, "agent")) for name, node in self.nodes.items() if node.agent)
 

@@ -93,6 +93,9 @@ class Workflow(Orchestration):
         made = ([stage for stage in group if not self.only_reviews(stage)] for group in reversed(self.groups))
         return next(filter(None, made), self.stages[-1:])
 
+    def outline(self) -> list[str]:
+        return [f"the stage {stage.name}{' with a gate' * bool(stage.gate)}" for stage in self.stages]
+
     def named_agents(self) -> Iterator[tuple[str, Location]]:
         return ((each.agent, ("stages", index, "agent")) for index, each in enumerate(self.stages) if each.agent)
 

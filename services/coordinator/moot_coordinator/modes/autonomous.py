@@ -1,0 +1,127 @@
+"""Plan, carry the subtasks out, reflect, and plan again until the result will do."""
+
+import math
+
+from moot_agents.phrases import phrase
+from moot_agents.runs.tool_queue import together
+from moot_agents.teams.orchestrations import Autonomous
+from moot_agents.teams.orchestrations.base import PLANNER, REFLECTOR, REPORTER
+from moot_agents.teams.schemas import record
+from moot_contracts.base import Json
+from moot_coordinator.director import Director, Stopped, directed, only_news
+from moot_coordinator.plan_approval import approved_plans, is_approved
+from moot_coordinator.tasks import background, instruction, joined, tagged
+from moot_log.decisions.closing import Ending
+
+_TEXT, _NUMBER = {"type": "string"}, {"type": "number"}
+_SUBTASK = record(task=_TEXT, depends_on={"type": "array", "items": {"type": "integer"}}, risky={"type": "boolean"})
+_PLAN = record(subtasks={"type": "array", "items": _SUBTASK | {"required": ["task", "risky"]}}, confidence=_NUMBER)
+_REVIEW = record(feedback=_TEXT, score=_NUMBER, confidence=_NUMBER) | {"required": ["score", "confidence"]}
+
+
+@directed
+async def answer(director: Director) -> Ending:
+    run, mode = director.run, director.run.team.orchestration
+    assert isinstance(mode, Autonomous)
+    late = approved_plans(run)
+    request = joined(*(plan["request"] for plan in late), not only_news(run) and run.task)
+    asked, feedback, ending = tagged("request", request), "", Ending("max_turns")
+    done = [{"task": plan["request"], "result": plan["results"]} for plan in late if plan.get("results")]
+    for number in range(1, mode.reflect_phase.max_replans + 2):
+        if late and number == 1:
+            plans = [plan["subtasks"] for plan in late]
+        else:
+            plans = [await _plan(director, mode, number, request, joined(asked, *_results(done), feedback))]
+        if not any(plans) and not done:
+            ending = Ending()
+            break
+        for index, subtasks in enumerate(plans):
+            await _execute(director, mode, f"subtask:{number}.{index}", asked, subtasks, done)
+        work = joined(asked, *_results(done))
+        review = await director.ask(f"reflect:{number}", REFLECTOR, work, schema=_REVIEW, retries=1)
+        material = joined(work, tagged("feedback", review))
+        again, _ = await director.holds(f"replan:{number}", mode.reflect_phase.replan_threshold, review, material)
+        await _ask_if_unsure(director, mode, number, request, review)
+        if not again:
+            ending = Ending()
+            break
+        feedback = tagged("feedback", review.get("feedback", ""))
+    gaps = ending.reason != "completed" and joined(feedback, instruction("say_gaps"))
+    task = joined(background(run), asked, *_results(done), instruction("report"), gaps)
+    await director.ask("answer", REPORTER, task, speaks=True, files=True)
+    return ending
+
+
+async def _plan(director: Director, mode: Autonomous, number: int, request: str, known: str) -> list[Json]:
+    """Its subtasks, approved if they have to be."""
+    run, human, most = director.run, mode.human_in_loop, mode.plan_phase.max_subtasks
+    worker = run.team.lead
+    tools = {name: each.description for name, each in run.team.toolbox(worker).items()}
+    about = tagged("context", {"description": worker.description, "tools": tools}, "agent")
+    task = joined(background(run), about, known, instruction("plan", most=most))
+    plan = await director.ask(f"plan:{number}", PLANNER, task, schema=_PLAN, files=True, retries=1)
+    subtasks: list[Json] = plan["subtasks"][:most]
+    # There is no score yet, and nothing compared with NaN is true.
+    values = {"risky": any(each["risky"] for each in subtasks), "confidence": plan["confidence"], "score": math.nan}
+    material = joined(about, tagged("request", request), tagged("plan", subtasks))
+    if (
+        human.enabled
+        and subtasks
+        and (await director.holds(f"trigger:{number}", human.trigger, values, material, True))[0]
+    ):
+        steps = "\n".join(f"{index}. {each['task']}" for index, each in enumerate(subtasks, 1))
+        question = joined(phrase("approve_plan", run.language), steps)
+        await _go_on_if_approved(
+            director, mode, f"approval:{number}", question, {"request": request, "subtasks": subtasks}
+        )
+    return subtasks
+
+
+async def _ask_if_unsure(director: Director, mode: Autonomous, number: int, request: str, review: Json) -> None:
+    """The trigger's figures are tested again on the reflection's."""
+    human = mode.human_in_loop
+    if human.enabled and human.trigger.expression and (human.trigger.join == "or" or not human.trigger.question):
+        figures = human.trigger.model_copy(update={"question": None})
+        if (await director.holds("", figures, review | {"risky": False}, ""))[0]:
+            question = joined(phrase("approve_results", director.run.language), review.get("feedback"))
+            given = {"request": request, "subtasks": [], "results": director.best}
+            await _go_on_if_approved(director, mode, f"approval:{number}:results", question, given)
+
+
+async def _go_on_if_approved(director: Director, mode: Autonomous, key: str, question: str, plan: Json) -> None:
+    if not await is_approved(director.run, key, mode.human_in_loop, question, plan):
+        director.best = joined(director.best, phrase("plan_not_approved", director.run.language))
+        raise Stopped(Ending())
+
+
+async def _execute(
+    director: Director, mode: Autonomous, key: str, asked: str, subtasks: list[Json], done: list[Json]
+) -> None:
+    async def work(number: int, earlier: list[Json]) -> Json:
+        task = subtasks[number - 1]["task"]
+        try:
+            result = await director.ask(
+                f"{key}:{number}",
+                str(mode.lead),
+                joined(background(director.run), asked, *_results(earlier), instruction("subtask", task=task)),
+                files=True,
+                timeout_s=mode.execute_phase.per_subtask_timeout,
+            )
+        except Stopped as stopped:
+            if stopped.is_final:
+                raise
+            result = joined(instruction("unfinished", why=stopped.ending.code or stopped.ending.reason), stopped.output)
+        return {"task": task, "result": result}
+
+    waiting = list(range(1, len(subtasks) + 1))
+    while waiting:
+        # Only earlier subtasks count as dependencies, so the first that waits is always ready.
+        ready = [n for n in waiting if not any(d in waiting and d < n for d in subtasks[n - 1].get("depends_on", ()))]
+        ready = ready if mode.execute_phase.parallel_execution else ready[:1]
+        done += await together([work(number, [*done]) for number in ready])
+        director.best = joined(*(f"**{each['task']}**\n\n{each['result']}" for each in done))
+        waiting = [number for number in waiting if number not in ready]
+
+
+def _results(done: list[Json]) -> list[str]:
+    return [tagged("result", each["result"], each["task"]) for each in done]

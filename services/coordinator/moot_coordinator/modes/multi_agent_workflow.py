@@ -1,0 +1,113 @@
+"""Stages run in order. A gate that fails sends the work back, with its feedback."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from moot_agents.phrases import phrase
+from moot_agents.runs.tool_queue import together
+from moot_agents.teams import schemas, templates
+from moot_agents.teams.orchestrations import Workflow
+from moot_agents.teams.orchestrations.workflow import Stage
+from moot_contracts.base import Json
+from moot_coordinator.director import Director, directed
+from moot_coordinator.tasks import background, instruction, joined, tagged
+from moot_log.decisions.closing import Ending
+
+
+@dataclass
+class Progress:
+    values: Json
+    results: Json = field(default_factory=dict)
+    """Each stage's latest output."""
+    runs: Counter[str] = field(default_factory=Counter)
+    sent_back: Counter[str] = field(default_factory=Counter)
+    """By the stage whose gate did it."""
+    feedback: dict[str, list[str]] = field(default_factory=dict)
+    """For the stages that must work again."""
+
+
+@directed
+async def answer(director: Director) -> Ending:
+    run, mode = director.run, director.run.team.orchestration
+    assert isinstance(mode, Workflow)
+    progress, position, unmet = Progress({"user_query": run.task}), 0, []
+    while position < len(mode.groups):
+        group = mode.groups[position]
+        due = [stage for stage in group if stage.name in progress.feedback] or group
+        await together(_work(director, mode, stage, progress) for stage in due)
+        position += 1
+        for stage in (stage for stage in due if stage.gate):
+            assert stage.gate
+            if (objection := await _objection(director, stage, progress)) is None:
+                continue
+            if progress.sent_back[stage.name] < stage.gate.max_retries:
+                progress.sent_back[stage.name] += 1
+                progress.feedback.setdefault(stage.gate.on_fail, []).append(objection)
+                position = min(position, mode.group_of(stage.gate.on_fail))
+                if mode.group_of(stage.gate.on_fail) == mode.group_of(stage.name):
+                    progress.feedback.setdefault(stage.name, [])
+                continue
+            unmet.append(phrase("gate_failed", run.language, stage=stage.name, condition=stage.gate.condition.written))
+            if stage.gate.on_exhausted == "stop":
+                director.best = joined(_text(progress.results.get(stage.gate.on_fail, "")), *unmet)
+                return Ending("max_turns")
+        # Whatever follows the earliest stage that works again is done again as a whole.
+        for stage in (stage for later in mode.groups[position + 1 :] for stage in later if progress.feedback):
+            progress.feedback.setdefault(stage.name, [])
+    unsaid = [_text(progress.results[stage.name]) for stage in mode.answering if not _speaks(mode, stage)]
+    director.best = joined(*unsaid, *dict.fromkeys(unmet))
+    return Ending()
+
+
+async def _work(director: Director, mode: Workflow, stage: Stage, progress: Progress) -> None:
+    progress.runs[stage.name] += 1
+    inputs = [templates.fill(template, progress.values) for template in stage.input]
+    if len(inputs) > 1:
+        names = [".".join(next(iter(templates.places(template)), [])) for template in stage.input]
+        inputs = [tagged("input", text, name) for text, name in zip(inputs, names, strict=True)]
+    if objections := progress.feedback.pop(stage.name, None):
+        earlier = tagged("result", progress.results.get(stage.name, ""))
+        inputs += [instruction("sent_back"), earlier, *(tagged("feedback", each) for each in objections)]
+    schema, hears_user = _schema(mode, stage), ["user_query"] in stage.reads
+    tested = schema and stage.gate and instruction("tested", condition=stage.gate.condition.written)
+    result = await director.ask(
+        f"stage:{stage.name}:{progress.runs[stage.name]}",
+        str(stage.agent),
+        joined(hears_user and background(director.run), tested, *inputs),
+        schema=schema,
+        speaks=_speaks(mode, stage),
+        files=hears_user,
+        timeout_s=mode.error_handling.stage_timeout,
+        retries=mode.error_handling.stage_retry,
+    )
+    progress.values[stage.output] = progress.results[stage.name] = result
+    if not mode.only_reviews(stage) and not _speaks(mode, stage):
+        director.best = _text(result)
+
+
+async def _objection(director: Director, stage: Stage, progress: Progress) -> str | None:
+    """None if its gate lets the work through."""
+    assert stage.gate
+    result, inputs = progress.results[stage.name], [templates.fill(each, progress.values) for each in stage.input]
+    material = joined(*(tagged("input", text) for text in inputs), tagged("result", result, stage.output))
+    key = f"gate:{stage.name}:{progress.runs[stage.name]}"
+    passed, reason = await director.holds(key, stage.gate.condition, progress.values, material)
+    review = stage.gate.on_fail != stage.name and templates.as_text(result)
+    return None if passed else joined(instruction("unmet", condition=stage.gate.condition.written), review, reason)
+
+
+def _schema(mode: Workflow, stage: Stage) -> Json | None:
+    if not (fields := mode.fields_of(stage)):
+        return None
+    schema, name = schemas.nested(fields), "feedback" if mode.only_reviews(stage) else "content"
+    # First, so that the model has given its reasons by the time that it gives its score.
+    return schema | {"properties": {name: {"type": "string", "description": instruction(name)}} | schema["properties"]}
+
+
+def _speaks(mode: Workflow, stage: Stage) -> bool:
+    """Only what nothing can send back is streamed."""
+    return mode.groups[-1] == mode.answering == [stage] and not stage.gate and not mode.fields_of(stage)
+
+
+def _text(result: object) -> str:
+    return templates.as_text(result.get("content", result) if isinstance(result, dict) else result)
