@@ -69,9 +69,9 @@ class Office:
 
 
 @contextlib.contextmanager
-def open_office(folder, model_url, api_key, env=None):
+def open_office(folder, model_url, api_key, env=None, teams=()):
     with Relay(model_url, api_key) as relay, StripeServer() as stripe, FirmInbox() as inbox:
-        stack = Stack(folder, relay, env=SETTINGS | stripe.settings | inbox.settings | (env or {}), teams=())
+        stack = Stack(folder, relay, env=SETTINGS | stripe.settings | inbox.settings | (env or {}), teams=teams)
         try:
             yield Office(stack.start(), relay, stripe, inbox)
         finally:
