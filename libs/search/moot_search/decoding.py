@@ -19,6 +19,7 @@ _MARKS = {
 # A tie goes to the earlier one.
 _GUESSES = ("utf-8", "gb18030", "cp950", "big5hkscs", "cp1252", "utf-16-le", "utf-16-be")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _ASCII = re.compile("[ -~\t\r\n]+")
 _ACCENT_OR_SIGN = re.compile("(?<![^\0-\x7f])[\xa0-\u017f€™]{1,2}(?![^\0-\x7f])")
@@ -26,10 +27,10 @@ _SAMPLE = 4000
 
 
 def decode(data: bytes) -> str:
-    """The text, with "\\n" for every line end."""
+    """The text, with "\\n" for every line end and without a terminal's colour codes."""
     marked = next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
     text = data.decode(marked, errors="replace") if marked else _decode_unmarked(data)
-    return re.sub("\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+    return re.sub("\r\n?", "\n", _COLOUR.sub("", text)).replace("\ufeff", "").rstrip("\x1a")
 
 
 def _decode_unmarked(data: bytes) -> str:

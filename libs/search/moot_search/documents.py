@@ -11,7 +11,7 @@ from moot_contracts.requests import MAX_DOCUMENT_BYTES
 from moot_search.decoding import decode
 from moot_search.errors import DocumentError, Unreadable
 from moot_search.passages import Passage
-from moot_search.sections import to_passages
+from moot_search.sections import DAY, to_passages
 from moot_search.signatures import check_content
 
 # By name, so that a reader's library is imported only when a file needs it.
@@ -63,7 +63,9 @@ def parse_document(file_name: str, data: bytes) -> tuple[list[Passage], list[str
         raise Unreadable(f"it is damaged ({type(error).__name__}: {cause}). Open it and save it again") from error
     if not (passages := to_passages(document, file_name)):
         raise Unreadable("it is empty apart from any headings or unanswered questions. Add some text")
-    return passages, list(document.warnings)
+    unclear = sorted({p.review_after for p in passages if p.review_after and not DAY.fullmatch(p.review_after)})
+    dates = [f"review_after {written[:40]!r} is not used. Write it as YYYY-MM-DD" for written in unclear[:1]]
+    return passages, [*document.warnings, *dates]
 
 
 def read_aliases(path: Path) -> list[list[str]]:
@@ -82,8 +84,13 @@ def read_folder(folder: Path) -> tuple[list[Passage], list[list[str]]]:
     """A knowledge folder's passages and aliases; nothing when there is no folder. A bad file raises DocumentError."""
     paths = find_documents([folder]) if folder.exists() else []
     passages = [passage for path in paths if path.suffix.lower() in _READERS for passage in read_document(path)]
-    aliases = folder / "aliases.yaml"
-    return passages, read_aliases(aliases) if aliases.exists() else []
+    return passages, read_aliases(file) if (file := find_aliases(folder)) else []
+
+
+def find_aliases(folder: Path) -> Path | None:
+    return min(
+        (file for file in folder.glob("*") if file.name.lower() in ("aliases.yaml", "aliases.yml")), default=None
+    )
 
 
 def find_documents(paths: Iterable[Path]) -> list[Path]:

@@ -1,5 +1,6 @@
 """What every reader makes of a file, and how that becomes passages."""
 
+import contextlib
 import datetime
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from moot_search.language import detect_language
 from moot_search.passages import Passage
 
 METADATA = ("source", "url", "date", "status", "language", "rules", "review_after")
+DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 # In UTF-8 bytes, which gives Chinese (500 characters) and English (250 words) about the same amount to say.
 _LONGEST = 1500
@@ -61,10 +63,13 @@ def _language(declared: str, section: Section) -> str:
 
 
 def _date(written: str) -> str:
-    """ISO form when the year comes first. Any other date is only ever quoted, so it stays as written, unguessed."""
+    """ISO form when the year comes first or the month has a name. Any other date stays as written, unguessed."""
     if re.fullmatch(r"[3-6]\d{4}", written):
         # A spreadsheet's count of days, left when a cell loses its format.
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(written)))
+    for form in ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"):
+        with contextlib.suppress(ValueError):
+            return str(datetime.datetime.strptime(re.sub("[-,.]", " ", written), form).date())
     match = _YEAR_FIRST.fullmatch(written)
     return f"{match[1]}-{int(match[2]):02}-{int(match[3]):02}" if match else written
 

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +17,10 @@ from moot_contracts.requests import Document
 from moot_contracts.subjects import key_of, token
 from moot_contracts.text import clean
 from moot_log.blobs import Blobs
-from moot_search.documents import find_documents, load_file, read_aliases
+from moot_search.documents import find_aliases, find_documents, load_file, read_aliases
 from moot_search.errors import DocumentError, Unreadable
 from moot_search.passages import Passage
+from moot_search.sections import DAY
 
 logger = logging.getLogger("moot.context")
 
@@ -28,7 +28,6 @@ TABLE = "knowledge"
 """`<team>.<key_of(name)>` = an Entry."""
 
 _PASSAGES = TypeAdapter(list[Passage])
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Entry(Document):
@@ -52,10 +51,10 @@ async def read_bundled(folder: Path, parser: Parser) -> tuple[list[Loaded], list
             parsed = Parsed(warnings=[str(error)])
         loaded.append(Loaded(_describe(name, parsed, bundled=True), parsed.passages))
     try:
-        if (file := folder / "aliases.yaml").exists():
+        if file := find_aliases(folder):
             aliases = await asyncio.to_thread(read_aliases, file)
     except DocumentError as error:
-        loaded.append(Loaded(_describe(file.name, Parsed(warnings=[error.cause]), bundled=True)))
+        loaded.append(Loaded(_describe(error.path.name, Parsed(warnings=[error.cause]), bundled=True)))
     for document, _ in loaded:
         for warning in document.warnings:
             logger.warning("%s: %s", folder / document.name, warning)
@@ -109,7 +108,7 @@ def _describe(name: str, parsed: Parsed, *, bundled: bool) -> Document:
         passages=len(parsed.passages),
         bundled=bundled,
         added_at=None if bundled else now(),
-        date=max((p.date for p in parsed.passages if _DAY.fullmatch(p.date)), default=None),
-        review_after=min((p.review_after for p in parsed.passages if _DAY.fullmatch(p.review_after)), default=None),
+        date=max((p.date for p in parsed.passages if DAY.fullmatch(p.date)), default=None),
+        review_after=min((p.review_after for p in parsed.passages if DAY.fullmatch(p.review_after)), default=None),
         warnings=parsed.warnings,
     )
