@@ -38,6 +38,8 @@ class Bus:
         self.on_reconnect = on_reconnect
         """Called when the connection is back, and messages may have been missed."""
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._answering: list[Any] = []
+        self._responses: set[asyncio.Task[Any]] = set()
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -125,9 +127,24 @@ class Bus:
 
         @subscriber
         async def receive(message: NatsMessage) -> None:
-            self.spawn(respond(message.body, message.reply_to, message.raw_message.headers))
+            response = self.spawn(respond(message.body, message.reply_to, message.raw_message.headers))
+            self._responses.add(response)
+            response.add_done_callback(self._responses.discard)
 
         await subscriber.start()
+        self._answering.append(subscriber)
+
+    async def stop_answering(self, patience_s: float) -> None:
+        """Leave new requests to the other workers, and finish those that have come."""
+        with contextlib.suppress(TimeoutError, nats.errors.Error):
+            async with asyncio.timeout(patience_s):
+                while self._answering and self.client.is_connected:
+                    # FastStream's own stop drops the requests that are on their way.
+                    subscriber = self._answering.pop()
+                    subscription, subscriber.subscription = subscriber.subscription, None
+                    await subscription.drain()
+                if self._responses:
+                    await asyncio.wait(self._responses)
 
     async def _prepare(self) -> None:
         version = self.client.connected_server_version

@@ -14,7 +14,7 @@ from pathlib import Path
 from moot_bus import logs, metrics, tracing
 from moot_bus.bus import Bus
 from moot_bus.roster import Announcer
-from moot_bus.settings import DataFolder, NatsAccess, setting
+from moot_bus.settings import DataFolder, NatsAccess, number, setting
 from moot_contracts.base import new_id
 from moot_contracts.subjects import DEFAULT_RELEASE
 from moot_contracts.workers import Announcement
@@ -50,8 +50,8 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
     tracing.configure(name, options.release)
     stop = asyncio.Event()
     async with Bus.connect(NatsAccess.find(options.data, name), name) as bus, service(bus, options) as offer:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(ending, stop.set)
         announcements = [
             Announcement(
                 worker_id=new_id("worker"),
@@ -79,6 +79,7 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
         logger.info("stopping")
         for announcer in announcers:
             await announcer.leave()
+        await bus.stop_answering(number("MOOT_STOP_GRACE", 5))
 
 
 async def _show_health(bus: Bus, file: Path) -> None:

@@ -20,6 +20,8 @@ from moot_cli.launcher.on_demand import run_when_wanted
 from moot_cli.launcher.processes import Child, process_group, until_first
 from moot_cli.launcher.workers import SERVICES, Worker, start_together
 
+_WRITE_TURNS = ("gateway", "coordinator", "specialists")
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -29,6 +31,7 @@ class Plan:
     teams: Sequence[Path] = ()
     borrowed: bool = False
     """Started for other commands, and over when the last of them ends."""
+    reload: bool = False
 
 
 def launch(plan: Plan, on_ready: Callable[[str], None]) -> None:
@@ -70,11 +73,16 @@ class _Stack:
                 self._note(url=None)
                 stop.clear()
                 # A second signal does not wait for the turns in hand.
-                await until_first([stop.wait(), _stop(self._workers, self._grace_s + 3)])
+                await until_first([stop.wait(), self._stop_in_order()])
                 await _stop(self._workers, 0)
                 await _stop(self._nats, 5)
 
     async def _serve(self, on_ready: Callable[[str], None]) -> None:
+        reloaders = []
+        if self._plan.reload:
+            from moot_cli.launcher.reloading import Reloader
+
+            reloaders.append(Reloader(self._plan.teams, self._plan.data, self._workers, self._group))
         for nats in self._nats:
             await nats.start()
         (workspace,) = (worker for worker in self._workers if worker.name == "workspace")
@@ -84,7 +92,12 @@ class _Stack:
         self._note(url=self._url)
         on_ready(self._url)
         watching = [child.keep_alive() for child in (*self._nats, *always)]
-        await until_first([*watching, run_when_wanted(workspace, folders)])
+        await until_first([*watching, *(each.watch() for each in reloaders), run_when_wanted(workspace, folders)])
+
+    async def _stop_in_order(self) -> None:
+        """The turns in hand still need the other services, and the audit service should copy their ends."""
+        await _stop((each for each in self._workers if each.name in _WRITE_TURNS), self._grace_s + 3)
+        await _stop(self._workers, self._grace_s + 3)
 
     async def _until_unused(self, users: locks.Lock) -> None:
         """The lock is then kept, so that a newcomer waits for this stack to end and starts another."""
