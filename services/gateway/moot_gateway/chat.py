@@ -27,6 +27,7 @@ def conversation_named(caller: Caller, team: str, name: str) -> str:
 
 async def create(gateway: Gateway, caller: Caller, team: str, conversation_id: str | None = None) -> str:
     """With an id from `conversation_named`, it is made only the first time."""
+    gateway.check_room()
     known = conversation_id is not None and await gateway.log.last_position(conversation_id)
     conversation_id = conversation_id or new_id("conv")
     await gateway.team(caller, team, conversation_id)
@@ -70,6 +71,7 @@ def check_message_id(state: State, message_id: str) -> None:
 
 
 async def send(gateway: Gateway, caller: Caller, conversation_id: str, body: NewMessage) -> Accepted:
+    gateway.check_room()
     message_id = body.message_id or new_id("msg")
     async with gateway.open(caller, conversation_id) as conversation:
         state = conversation.state

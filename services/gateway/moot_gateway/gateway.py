@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from moot_bus.bus import Bus
 from moot_bus.roster import Roster
 from moot_bus.service import Options
-from moot_bus.settings import number
+from moot_bus.settings import number, setting
 from moot_contracts.base import now
 from moot_contracts.events import Event
 from moot_contracts.subjects import is_name
@@ -44,6 +44,7 @@ class Gateway:
         self._operator_token = options.data.operator_token().encode()
         self._write_timeout_s = number("MOOT_WRITE_TIMEOUT", 10)
         self._writes = 0
+        self._is_local = not setting("MOOT_NATS_URL")
 
     async def identify(self, token: str | None) -> Caller:
         if not token:
@@ -56,6 +57,11 @@ class Gateway:
         if caller.expires_at and caller.expires_at <= now():
             raise HttpProblem(401, "token_expired", "This token has expired: get a new one.")
         return caller
+
+    def check_room(self) -> None:
+        """Take no new work while the disk of a local stack is full. A NATS elsewhere refuses by its own limit."""
+        if self._is_local and self.options.data.is_nearly_full():
+            raise HttpProblem(503, "storage_full", "The server's disk is full, so this was not stored.", 30)
 
     async def team(self, caller: Caller, name: str, sticky: str = "") -> TeamInfo:
         """A team that the caller may use. Any other is unknown to them."""

@@ -1,9 +1,11 @@
 """The nats-server of a local stack."""
 
 import asyncio
+import contextlib
 import json
 import random
 import socket
+from asyncio.subprocess import Process
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -43,9 +45,28 @@ class LocalNats(Child):
         line = ""
         async for raw in process.stderr:
             if "Server is ready" in (line := raw.decode(errors="replace")):
-                self._relay = asyncio.create_task(_relay_trouble(process.stderr))
+                self._relay = asyncio.create_task(self._watch(process, process.stderr))
                 return self._started(f"nats://127.0.0.1:{self._port}", process.pid)
         raise MootError(f"nats-server {describe_exit(await process.wait())}: {line.strip()}")
+
+    async def _watch(self, process: Process, log: asyncio.StreamReader) -> None:
+        recovery = None
+        async for raw in log:
+            if recovery is None and (b"[ERR]" in raw or b"[FTL]" in raw):
+                console.note(f"nats {raw.decode(errors='replace').strip()}")
+                if b"no space left on device" in raw:
+                    console.note(f"the disk of {self._data.path} is full: free some space, and Moot goes on by itself")
+                    recovery = asyncio.create_task(self._end_when_there_is_room(process))
+        if recovery:
+            recovery.cancel()
+
+    async def _end_when_there_is_room(self, process: Process) -> None:
+        """After one failed write, a stream refuses every other until the server is started again."""
+        await asyncio.sleep(1)
+        while self._data.is_nearly_full():  # noqa: ASYNC110 - nothing announces free space
+            await asyncio.sleep(0.5)
+        with contextlib.suppress(ProcessLookupError):
+            process.terminate()
 
     def _write_config(self) -> Path:
         config = {
@@ -69,9 +90,3 @@ def _choose_port(last_url: str) -> int:
             continue
         return port
     raise MootError("found no free port on 127.0.0.1 for NATS")
-
-
-async def _relay_trouble(log: asyncio.StreamReader) -> None:
-    async for raw in log:
-        if b"[ERR]" in raw or b"[FTL]" in raw:
-            console.note(f"nats {raw.decode(errors='replace').strip()}")
