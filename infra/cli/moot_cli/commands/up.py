@@ -14,12 +14,18 @@ from moot_cli.options import data_option, host_option, port_option, teams_option
 @host_option
 @port_option
 @teams_option
+@click.option("--reload", is_flag=True, help="Take up edits of the --teams as they are saved.")
 @click.option("--borrowed", is_flag=True, hidden=True)
 @data_option
-def command(host: str, port: int | None, teams: tuple[Path, ...], borrowed: bool, data: DataFolder) -> None:
+def command(
+    host: str, port: int | None, teams: tuple[Path, ...], reload: bool, borrowed: bool, data: DataFolder
+) -> None:
     """Start NATS and every service, until Ctrl-C."""
     from moot_cli.launcher.console_link import console_link
     from moot_cli.launcher.stack import Plan, launch
+
+    if reload and not teams:
+        raise click.UsageError("--reload watches your own teams: name their folder with --teams")
 
     def greet(url: str) -> None:
         console.say(f"Moot is ready at {url}")
@@ -30,4 +36,4 @@ def command(host: str, port: int | None, teams: tuple[Path, ...], borrowed: bool
         if not setting("ANTHROPIC_API_KEY"):
             console.say("No model is set, so teams give reference answers. To add one, put ANTHROPIC_API_KEY in .env.")
 
-    launch(Plan(data, host, port, teams, borrowed), greet)
+    launch(Plan(data, host, port, teams, borrowed, reload), greet)

@@ -36,6 +36,7 @@ class Child:
     def __init__(self, name: str, group: int) -> None:
         self.name, self._group = name, group
         self.process: Process | Adopted | None = None
+        self._renewal: asyncio.Future[bool] | None = None
 
     async def start(self) -> None:
         """Return once it is ready, or raise a `MootError` that says why it is not."""
@@ -47,15 +48,33 @@ class Child:
             since = time.monotonic()
             ending = describe_exit(await self.process.wait())
             delay = _FIRST_DELAY_S if time.monotonic() - since > _STEADY_S else delay
-            console.note(f"{self.name} {ending}: restarting it")
+            if self._renewal:
+                delay = _FIRST_DELAY_S
+            else:
+                console.note(f"{self.name} {ending}: restarting it")
             while True:
                 await asyncio.sleep(delay)
                 delay = min(delay * 2, _LONGEST_DELAY_S)
                 try:
                     await self.start()
+                    self._end_renewal(True)
                     break
                 except (MootError, OSError) as error:
                     console.note(f"{self.name} did not restart: {error}")
+                    self._end_renewal(False)
+
+    async def renew(self) -> bool:
+        """Have `keep_alive` replace it, once it has stopped in order. Returns whether its successor started."""
+        self._renewal = asyncio.get_running_loop().create_future()
+        with contextlib.suppress(ProcessLookupError):
+            if self.process:
+                self.process.terminate()
+        return await self._renewal
+
+    def _end_renewal(self, started: bool) -> None:
+        if self._renewal and not self._renewal.done():
+            self._renewal.set_result(started)
+        self._renewal = None
 
     async def stop(self, patience_s: float) -> None:
         if self.process is None:

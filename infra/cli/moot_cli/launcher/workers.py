@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from moot_bus.errors import MootError
 from moot_bus.settings import setting
@@ -29,6 +30,11 @@ class Worker(Child):
         super().__init__(name, group)
         self._fds = [listener.fileno()] if name == "gateway" else []
         self._arguments = [*arguments, *(f"--listener-fd={fd}" for fd in self._fds)]
+
+    def use_teams(self, folders: Sequence[Path]) -> None:
+        """From its next start on."""
+        others = [each for each in self._arguments if not each.startswith("--teams=")]
+        self._arguments = [*others, *(f"--teams={folder}" for folder in folders)]
 
     async def start(self) -> None:
         with self._reports() as (ours, theirs):

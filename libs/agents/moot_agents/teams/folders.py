@@ -5,6 +5,9 @@ from pathlib import Path
 
 from moot_agents.teams.files import TeamError, Yaml, read_text
 
+DOCUMENTS = ("agent-prompts.md", "agent-orchestration.md")
+"""What `moot team docs` writes, perhaps into the team's own folder."""
+
 
 def spec_file(folder: Path) -> Path | None:
     return next((path for name in ("team.yaml", "team.yml") if (path := folder / name).is_file()), None)

@@ -1,6 +1,7 @@
 """From a folder to a team, or to errors that name the file, the line and the fix."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +14,7 @@ from moot_agents.teams.cast import read_cast, settle, with_prompt
 from moot_agents.teams.code import import_tools
 from moot_agents.teams.files import TeamError, Yaml, read_text, suggest
 from moot_agents.teams.findings import Findings
-from moot_agents.teams.folders import spec_file
+from moot_agents.teams.folders import DOCUMENTS, spec_file
 from moot_agents.teams.orchestrations import ORCHESTRATIONS, Orchestration
 from moot_agents.teams.reader import Reader
 from moot_agents.teams.spec import TeamSpec
@@ -22,10 +23,9 @@ from moot_agents.tools.definition import Tool
 from moot_agents.tools.reference import Reference
 from moot_bus.errors import MootError
 
-__all__ = ["DOCUMENTS", "load_team", "suggest"]
+__all__ = ["load_team", "suggest"]
 
-DOCUMENTS = ("agent-prompts.md", "agent-orchestration.md")
-"""What `moot team docs` writes, perhaps into the team's own folder."""
+logger = logging.getLogger("moot.teams")
 
 _DEFINING = (".md", ".py", ".yaml", ".yml")
 _NOT_DEFINING = ("knowledge", "__pycache__", "node_modules", "venv")
@@ -33,7 +33,7 @@ _NOT_DEFINING = ("knowledge", "__pycache__", "node_modules", "venv")
 
 def load_team(folder: Path, release: str | None = None, findings: Findings | None = None) -> Team:
     """The team in a folder, as it runs under a release. Raises the first TeamError; `findings` gets them all."""
-    findings = findings or Findings()
+    quiet, findings = findings is not None, findings or Findings()
     try:
         team = _load(folder.resolve(), release, findings)
     except TeamError as error:
@@ -42,6 +42,8 @@ def load_team(folder: Path, release: str | None = None, findings: Findings | Non
     if errors := findings.of("error"):
         raise TeamError(errors[0].path, errors[0].message, errors[0].line)
     assert team
+    if (warnings := findings.of("warning")) and not quiet:
+        logger.warning("%s (1 of %d warnings: `moot team check` shows all)", warnings[0], len(warnings))
     return team
 
 

@@ -16,7 +16,6 @@ from moot_agents.teams.spec import OneOrMore, Section, Texts
 from moot_contracts.base import Json
 
 SCOPE = Scope(("user_query", "round", "max_rounds", "last_speaker", "last_message"), counter="round")
-_LIMIT = "round >= max_rounds"
 
 
 class Participant(Section):
@@ -70,7 +69,10 @@ class Discussion(Orchestration):
     @property
     def has_goal(self) -> bool:
         """Whether anything but the round limit ends it."""
-        return any(rule.condition.question or rule.condition.expression != _LIMIT for rule in self.termination)
+        return not all(self.is_limit(rule.condition) for rule in self.termination)
+
+    def is_limit(self, condition: Condition) -> bool:
+        return not condition.question and condition.expression == "round >= max_rounds"
 
     def agent_of(self, role: str) -> str:
         return self.agents[self.roles.index(role)].agent or role

@@ -1,0 +1,1 @@
+"""What `moot team` does for the author of a team: scaffolding, checking and documenting."""

@@ -1,0 +1,68 @@
+"""A team's two documents, for people who must approve it without reading its source."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import yaml
+
+from moot_agents.authoring.behaviour import describe_behaviour
+from moot_agents.authoring.sign_off import source_hash
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.diagrams import diagram
+from moot_agents.teams.findings import Findings
+from moot_agents.teams.folders import DOCUMENTS
+from moot_agents.teams.team import Team
+from moot_agents.tools.definition import Tool
+
+
+def write_documents(team: Team, findings: Findings) -> dict[str, str]:
+    """By file name."""
+    stamp = f"Written by `moot team docs` from version `{source_hash(team)}` of the team."
+    prompts = [part for agent in team.agents.values() for part in _agent(team, agent)]
+    parts = (
+        [f"# {team.name}: prompts", stamp, *prompts],
+        [f"# {team.name}: orchestration", stamp, _inline(team.spec.description), *_orchestration(team, findings)],
+    )
+    return {name: "\n\n".join(filter(None, each)) + "\n" for name, each in zip(DOCUMENTS, parts, strict=True)}
+
+
+def _agent(team: Team, agent: Agent) -> Iterator[str]:
+    yield f"## {agent.name}"
+    yield _inline(agent.description)
+    yield f"Shown as {_inline(agent.display_name)}. Model `{agent.model}`, at most {agent.max_tokens} tokens a reply."
+    if toolbox := team.toolbox(agent):
+        rows = [(name, each.description, *_terms(each)) for name, each in toolbox.items()]
+        yield _table(("Tool", "Description", "Approval", "Call limit"), rows)
+    yield _fenced(agent.prompt, "markdown")
+
+
+def _terms(tool: Tool | Agent) -> tuple[object, object]:
+    return (tool.needs_approval or "", tool.max_calls or "") if isinstance(tool, Tool) else ("", "")
+
+
+def _orchestration(team: Team, findings: Findings) -> Iterator[str]:
+    behaviour = describe_behaviour(team)
+    yield from ("## Mode", f"`{team.orchestration.type}`: {behaviour.summary}")
+    yield from ("## Limits", _table(("Limit", "Value"), behaviour.limits))
+    given = yaml.safe_dump({"orchestration": team.spec.orchestration}, allow_unicode=True, sort_keys=False, width=120)
+    yield from ("## Configuration", _fenced(given, "yaml"))
+    if readings := findings.of("reading"):
+        yield _table(("Line", "How it is understood"), [(each.line, each.message) for each in readings])
+    yield from ("## Diagram", _fenced(diagram(team.orchestration, team.agents), "mermaid"))
+    yield from ("## Routing", _table(("From", "When", "To"), behaviour.routing))
+    yield from ("## Error handling", _table(("What goes wrong", "What happens"), behaviour.errors))
+    yield from ("## Termination", _table(("When", "`reason`"), behaviour.endings))
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text.strip()}\n{fence}"
+
+
+def _inline(text: object) -> str:
+    """One line, which cannot end a table's cell, and holds no HTML."""
+    return re.sub(r"<(?=[A-Za-z/!?])|\||^#", lambda found: "\\" + found[0], " ".join(str(text).split()))
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(f"| {' | '.join(map(_inline, row))} |" for row in (header, ["---"] * len(header), *rows))

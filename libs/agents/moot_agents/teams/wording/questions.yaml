@@ -1,0 +1,11 @@
+# What `moot team new` asks, each with the flag that answers it. `many` takes a list.
+- {key: description, flag: description, ask: "What is the team for?"}
+- {key: responsibilities, flag: responsibility, many: true, ask: "What is it responsible for?"}
+- {key: rules, flag: rule, many: true, ask: "Which rules must it keep?"}
+- {key: tone, flag: tone, ask: "In what tone does it speak?"}
+- {key: refuses, flag: refuses, many: true, ask: "What does it refuse?"}
+- {key: escalates, flag: escalates, many: true, ask: "When does a person take over?"}
+- {key: language, flag: language, ask: "In which language does it answer?"}
+- {key: format, flag: format, ask: "In what format?"}
+- {key: citations, flag: citations, ask: "How does it cite its sources?"}
+- {key: when_unsure, flag: when-unsure, ask: "What does it do when it is unsure?"}

@@ -1,0 +1,1 @@
+"""A small team for each mode. `moot team new` starts from them."""
