@@ -105,7 +105,7 @@ async def _run(run: Run, tool: Tool, call: Call, arguments: Json) -> ToolComplet
             run.later(lambda draft: draft.add(ServiceUnavailable(service=service), run_id=run.id))
         return tool_error(call, "failed", str(error)[:_LONGEST_MESSAGE])
     except Exception as error:
-        logger.warning("the tool %s raised %s", tool.name, type(error).__name__)
+        logger.warning("the tool %s raised %s", tool.name, type(error).__name__, exc_info=error)
         return tool_error(call, "failed", f"{type(error).__name__}: {error}"[:_LONGEST_MESSAGE])
     result = ToolComplete(
         tool_name=tool.name, tool_use_id=call.id, duration_ms=elapsed_ms(call.start.at), output=output
