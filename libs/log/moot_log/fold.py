@@ -25,6 +25,8 @@ def fold(events: Iterable[e.Event], state: State | None = None) -> State:
 def apply(state: State, event: e.Event) -> None:
     """Fold one event, in place."""
     state.seq = event.seq
+    if state.crew and event.run_id and (task := state.crew.tasks.get(event.run_id)):
+        state.crew.tasks[event.run_id] = task.copy()
     _apply_to_conversation(state, event)
     if event.run_id and (turn := state.turn_of(event.run_id)) and (run := turn.runs.get(event.run_id)):
         _apply_to_turn(state, turn, run, event)

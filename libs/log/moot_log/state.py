@@ -215,7 +215,10 @@ class Member:
 class Crew:
     members: dict[str, Member] = field(default_factory=dict)
     tasks: dict[str, Turn] = field(default_factory=dict)
-    """By run. They go on beside the conversation's turns, and between them."""
+    """By run. They go on beside the conversation's turns, and between them.
+
+    There may be hundreds, so copies of the state share them, and the fold copies one before it changes it.
+    """
     mailboxes: dict[str, tuple[UserMessage, ...]] = field(default_factory=dict)
     """Unread mail, by recipient."""
     questions: dict[str, UserMessage] = field(default_factory=dict)
@@ -238,9 +241,8 @@ class Crew:
         return member.statistics.plus(self.tasks[member.run_id].own_run) if member.run_id else member.statistics
 
     def copy(self) -> "Crew":
-        tasks = {key: task.copy() for key, task in self.tasks.items()}
         roles = {**self.created_roles}, {**self.hired_roles}
-        return Crew({**self.members}, tasks, {**self.mailboxes}, {**self.questions}, *roles)
+        return Crew({**self.members}, {**self.tasks}, {**self.mailboxes}, {**self.questions}, *roles)
 
 
 @dataclass(slots=True)
