@@ -111,4 +111,4 @@ def test_a_backtest_that_could_not_be_made_never_passes(stack):
     arguments = ("--release=alone", "--fail-on=agents")
     result = backtest(stack, *arguments, chats=[chat], env={"ANTHROPIC_API_KEY": None})
     assert (result.returncode, "needs ANTHROPIC_API_KEY" in result.stderr) == (1, True)
-    assert "no team is served by the release v9" in stack.moot_error("backtest", "--release=v9")
+    assert "is served by the release v9" in stack.moot_error("backtest", "--release=v9")

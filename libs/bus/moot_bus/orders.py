@@ -104,6 +104,11 @@ class Orders:
                 self._slot_freed.clear()
                 await self._slot_freed.wait()
 
+        async def recreate(_: Msg) -> None:
+            # A log that was deleted took its consumers with it.
+            await ensure_consumer(self._bus, address, consumer)
+
+        await self._bus.client.subscribe(subjects.FORGET, cb=recreate)
         await subscriber.start()
         self._subscribers.append(subscriber)
 

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from moot_audit import restoring, tables
@@ -6,6 +8,7 @@ from moot_audit.objects import STREAM, list_objects
 from moot_audit.restoring import restore
 from moot_audit.scan import scan_one
 from moot_bus import streams
+from moot_bus.orders import Done, Orders
 from moot_contracts import events as e
 from moot_contracts.subjects import FOLLOW_UP, Address, orders
 from moot_log.log import Log
@@ -102,3 +105,23 @@ async def test_a_conversation_on_which_the_two_disagree_is_left_alone(record):
     before = await record.events()
     assert (await restore(record.copy)).left_alone == [key]
     assert await record.events() == before
+
+
+async def test_running_workers_take_orders_again_once_a_deleted_stream_is_restored(record, nats_server, data):
+    heard = asyncio.Queue()
+
+    async def handle(delivery):
+        heard.put_nowait(delivery.commit.subject.split(".")[2])
+        return Done()
+
+    await record.turn(key := await record.create(), "one")
+    await record.copy.catch_up()
+    await (worker := Orders(record.bus, handle)).pull(Address("coordinator", "stable", "shop"))
+    async with asyncio.timeout(30):
+        assert await heard.get() == key
+        await record.bus.js.delete_stream(streams.LOG)
+        async with open_record(nats_server, data) as operator:
+            await restore(operator.copy)
+        await record.begin(key, "two")
+        assert await heard.get() == key
+    await worker.stop()

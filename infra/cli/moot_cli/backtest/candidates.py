@@ -1,7 +1,7 @@
 """Which teams a release stands for."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from moot_agents.teams.folders import find_teams
@@ -16,15 +16,15 @@ from moot_contracts.subjects import token
 
 
 async def find_candidates(
-    bus: Bus, release: str, given: Sequence[Path], only: str | None, scratch: Path
+    bus: Bus, release: str, given: Sequence[Path], wanted: Collection[str], scratch: Path
 ) -> dict[str, Team]:
-    """The teams in the folders given, or else those that the release's live workers have."""
+    """Of the teams wanted, those in the folders given, or else those that the release's live workers have."""
     folders = find_teams(given or team_folders())
     if given:
-        teams = [load_team(folder, release) for name, folder in folders.items() if only in (None, name)]
+        teams = [load_team(folder, release) for name, folder in folders.items() if name in wanted]
     else:
         workers = (await roll_call(bus)).workers(release=release)
-        live = {name: mark for worker in workers for name, mark in worker.teams.items() if only in (None, name)}
+        live = {name: mark for worker in workers for name, mark in worker.teams.items() if name in wanted}
         teams = []
         for name, team_hash in live.items():
             team = load_team(folders[name], release) if name in folders else None
@@ -35,9 +35,8 @@ async def find_candidates(
                 console.note(f"warning: {name} is not as its workers have it: run this with their version and settings")
             teams.append(team)
     if not teams:
-        lack = f"no team named {only} is" if only else "no team is"
         where = "in those folders" if given else f"served by the release {release}"
-        raise MootError(f"{lack} {where}: see `moot status`, or name the candidate's folder with --teams")
+        raise MootError(f"no team of these conversations is {where}: see `moot status`, or name a folder with --teams")
     return {team.name: team for team in teams}
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar
 from zoneinfo import ZoneInfo
 
+from moot_agents.builtin.knowledge import search_knowledge
 from moot_agents.models.catalogue import find_model
 from moot_agents.models.client import ModelClient
 from moot_agents.models.failures import FATAL, ModelFailed
@@ -139,17 +140,14 @@ class Playback(Outside):
                 return output
             case e.ToolError(code=code, message=message):
                 raise (TimedOut if code in ("timeout", "unknown") else ToolFailed)(message)
-        if tool.name in self._may_run and not tool.needs_approval:
+        if tool is search_knowledge or (tool.name in self._may_run and not tool.needs_approval):
             return await execute()
+        if tool.name not in run.team.tools and not tool.needs_approval:
+            # A mode's function. Code reads its result, so no sentence can stand in for it.
+            tape.unfinished = f"{tool.name} has no recorded result: let it run with --run-tool {tool.name}"
+            raise ToolFailed(tape.unfinished)
         tape.stand_ins.append(tool.name)
         return notice("stand_in")
-
-    async def step(self, run: Run, key: str, work: Callable[[], Awaitable[Any]]) -> Any:
-        tape = self._tape(run)
-        if recorded := next((each for each in tape.recording.of(e.StepComplete) if each.step == key), None):
-            return recorded.value
-        tape.unfinished = f"the step {key} was not recorded"
-        raise ToolFailed(tape.unfinished)
 
     def _tape(self, run: Run) -> Tape:
         return self.tapes[run.conversation.id]

@@ -74,6 +74,8 @@ def _obstacle(turn: Recording, end: e.End, state: State) -> str | None:
     """What depended on timing would differ under any release."""
     if state.crew and state.crew.members:
         return "it has sub-agents that work between turns"
+    if any(each.attachments for each in turn.of(e.ToolComplete)):
+        return "a tool gave the model a file"
     if end.reason == "cancelled":
         return "it was cancelled"
     if end.reason == "timeout" or any(each.status in ("timeout", "cancelled") for each in turn.of(e.AgentComplete)):

@@ -5,11 +5,12 @@ import contextlib
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 from moot_agents.models.client import ModelClient
-from moot_agents.teams.team import Team
 from moot_bus.bus import Bus
 from moot_bus.errors import MootError, Refused
+from moot_cli.backtest.candidates import find_candidates
 from moot_cli.backtest.playback import Playback, Tape
 from moot_cli.backtest.recording import Recording, recordings
 from moot_cli.backtest.report import ASPECTS, Comparison, Outcome, Report
@@ -35,6 +36,8 @@ _AT_ONCE = 4
 @dataclass(frozen=True)
 class Plan:
     release: str
+    folders: Sequence[Path]
+    team: str | None
     conversation_ids: Sequence[str]
     since: date | None
     limit: int
@@ -42,18 +45,18 @@ class Plan:
     max_usd: float
 
 
-async def backtest(bus: Bus, teams: dict[str, Team], plan: Plan, progress: Callable[[int, int], None]) -> Report:
-    if unknown := set(plan.may_run) - {name for team in teams.values() for name in team.tools}:
-        raise MootError(f"the candidate has no tool named {min(unknown)}: check --run-tool")
+async def backtest(bus: Bus, plan: Plan, scratch: Path, progress: Callable[[int, int], None]) -> Report:
     record, report = Store(bus), Report(release=plan.release)
-    waiting = await _choose(bus, teams, plan)
+    listed = await _listed(bus, plan)
+    teams = await find_candidates(bus, plan.release, plan.folders, {each.team for each in listed}, scratch)
+    if strangers := [each for each in listed if each.team not in teams and plan.conversation_ids]:
+        raise MootError(f"the candidate lacks {strangers[0].team}, the team of {strangers[0].conversation_id}")
+    waiting = [each.conversation_id for each in listed if each.team in teams][
+        -max(plan.limit, len(plan.conversation_ids)) :
+    ]
     total = len(waiting)
-    # A team's own tool of this name could do anything.
-    searches = all(
-        team.tools["search_knowledge"].function.__module__.startswith("moot_agents.") for team in teams.values()
-    )
     async with ModelClient.configured() as models:
-        playback = Playback(record, models, {*plan.may_run, *["search_knowledge"] * searches}, plan.max_usd)
+        playback = Playback(record, models, plan.may_run, plan.max_usd)
         async with sandbox(bus, teams.values(), playback) as log:
 
             async def work() -> None:
@@ -77,14 +80,22 @@ async def backtest(bus: Bus, teams: dict[str, Team], plan: Plan, progress: Calla
     return report
 
 
-async def _choose(bus: Bus, teams: Collection[str], plan: Plan) -> list[str]:
-    listed = map(ConversationSummary.model_validate_json, (await bus.table("conversations").rows()).values())
-    found = sorted((each for each in listed if each.team in teams), key=lambda each: each.created_at)
-    if missing := set(plan.conversation_ids) - {each.conversation_id for each in found}:
-        raise MootError(f"the candidate's teams have no conversation {min(missing)!r}: check the id")
+async def _listed(bus: Bus, plan: Plan) -> list[ConversationSummary]:
+    """Oldest first."""
+    rows = map(ConversationSummary.model_validate_json, (await bus.table("conversations").rows()).values())
     # One that has no title has had no message.
-    newest = [each.conversation_id for each in found if each.title][-plan.limit :]
-    return list(dict.fromkeys(plan.conversation_ids)) or newest
+    chosen = (
+        each
+        for each in rows
+        if (each.conversation_id in plan.conversation_ids if plan.conversation_ids else each.title)
+    )
+    listed = sorted((each for each in chosen if plan.team in (None, each.team)), key=lambda each: each.created_at)
+    of_team = f" of {plan.team}" if plan.team else ""
+    if missing := set(plan.conversation_ids) - {each.conversation_id for each in listed}:
+        raise MootError(f"there is no conversation {min(missing)!r}{of_team}: check the id")
+    if not listed:
+        raise MootError(f"there is no conversation{of_team} to replay: check --data and --team")
+    return listed
 
 
 async def _compare(record: Store, log: Log, playback: Playback, turn: Recording, report: Report) -> None:

@@ -57,9 +57,9 @@ def command(
 
     # The sandbox holds copies of conversations, so it must be removed however this is stopped.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    plan = Plan(release, conversations, since.date() if since else None, limit, run_tool, max_usd)
+    plan = Plan(release, teams, team, conversations, since.date() if since else None, limit, run_tool, max_usd)
     # Not on uvloop, which cannot put the sandbox's server in a process group.
-    report = asyncio.run(_backtest(data, plan, teams, team))
+    report = asyncio.run(_backtest(data, plan))
     report.judge(fail_on)
     if as_json:
         console.say_json(report.as_json())
@@ -71,14 +71,12 @@ def command(
         raise MootError(f"{release} differs in {', '.join(report.failed_on)}: --fail-on chooses what counts")
 
 
-async def _backtest(data: DataFolder, plan: "Plan", folders: tuple[Path, ...], team: str | None) -> "Report":
-    from moot_cli.backtest.candidates import find_candidates
+async def _backtest(data: DataFolder, plan: "Plan") -> "Report":
     from moot_cli.backtest.replaying import backtest
 
     async with connect(data) as bus:
         with tempfile.TemporaryDirectory(prefix="moot-candidate-") as scratch, progress_bar("Replaying") as progress:
-            teams = await find_candidates(bus, plan.release, folders, team, Path(scratch))
-            return await backtest(bus, teams, plan, progress)
+            return await backtest(bus, plan, Path(scratch), progress)
 
 
 def _show(report: "Report") -> None:

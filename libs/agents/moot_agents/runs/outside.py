@@ -36,6 +36,3 @@ class Outside:
 
     async def tool(self, run: "Run", tool: Tool, given: Json, execute: Callable[[], Awaitable[Any]]) -> Any:
         return await execute()
-
-    async def step(self, run: "Run", key: str, work: Callable[[], Awaitable[Any]]) -> Any:
-        return await work()

@@ -121,7 +121,7 @@ class Run:
         """The JSON value of some work, which is not done again once it is recorded."""
         if key not in self.state.steps:
             await self.flush()
-            value = await self.workplace.outside.step(self, key, work)
+            value = await work()
             await self.write(lambda draft: draft.add(StepComplete(step=key, value=value), run_id=self.id))
         return self.state.steps[key]
 
