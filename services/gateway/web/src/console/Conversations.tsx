@@ -30,7 +30,7 @@ export function Conversations() {
         empty={q ? "No conversation matches." : "There are no conversations yet."}
         columns={{
           Conversation: (row) => (
-            <Link href={`/conversations/${row.conversationId}`} className="lead-cell">
+            <Link href={`/conversations/${row.conversationId}`} className="lead-cell one-line" title={row.title}>
               {row.title || "No message yet"}
             </Link>
           ),

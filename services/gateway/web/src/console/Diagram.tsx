@@ -17,6 +17,7 @@ async function draw([source, theme]: [string, Theme]): Promise<string> {
     theme: theme === "dark" ? "dark" : "neutral",
     securityLevel: "strict",
     fontFamily,
+    sequence: { mirrorActors: false, actorMargin: 16, width: 110, height: 44 },
     suppressErrorRendering: true,
   });
   const { svg } = await mermaid.render(`diagram${drawn++}`, source);

@@ -25,8 +25,7 @@ export function Releases() {
         empty="There are no routes, so all work goes to the release “stable”."
         columns={{
           Target: ([target]) => <strong>{target}</strong>,
-          "Goes to": ([, history]) => shares(history.at(-1)),
-          History: ([, history]) => <History history={history} />,
+          "Goes to": ([, history]) => <span className="whole">{shares(history.at(-1))}</span>,
           Undo: ([target, history]) =>
             Object.keys(history.at(-1)?.weights ?? {}).length > 0 && (
               <Act
@@ -36,6 +35,7 @@ export function Releases() {
                 <Undo2 /> Roll back
               </Act>
             ),
+          History: ([, history]) => <History history={history} />,
         }}
       />
       <Form
@@ -78,7 +78,7 @@ function History({ history }: { history: Route[] }) {
   const line = (route: Route) => `${moment(route.at)}, ${route.rollback ? "rolled back" : "set"} by ${route.by}`;
   return (
     <details>
-      <summary>{last && line(last)}</summary>
+      <summary className="whole">{last && line(last)}</summary>
       <p className="lines muted">
         {earlier.map((route) => `${line(route)}: ${shares(route)}`).join("\n") || "Nothing earlier."}
       </p>

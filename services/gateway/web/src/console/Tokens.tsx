@@ -35,9 +35,9 @@ export function Tokens() {
         <label className="labelled">
           Role
           <select className="field" value={role} onChange={({ target }) => setRole(target.value)}>
-            <option value="staff">Staff: conversations and the inbox</option>
+            <option value="staff">Staff: conversations, inbox</option>
             <option value="admin">Admin: everything</option>
-            <option value="service">Service: chats with given teams</option>
+            <option value="service">Service: given teams</option>
           </select>
         </label>
         {role === "service" && (
