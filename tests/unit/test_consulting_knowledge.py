@@ -9,6 +9,7 @@ import pytest
 import moot_teams
 from moot_search.documents import read_aliases, read_document
 from moot_search.passages import Passage
+from moot_teams.consulting.eligibility import load_rulebook
 
 KNOWLEDGE = Path(moot_teams.__file__).parent / "consulting" / "knowledge"
 LANGUAGES = {"zh": "zh-Hans", "en": "en"}
@@ -96,3 +97,10 @@ def test_every_alias_group_has_distinct_terms() -> None:
     assert groups
     for group in groups:
         assert len(set(group)) == len(group) > 1, group
+
+
+@pytest.mark.parametrize("folder", LANGUAGES)
+def test_the_console_warns_of_old_articles_from_the_same_day_as_reports_do(folder: str) -> None:
+    assert {each.review_after for each in passages(folder, ["overview.md"])} == {
+        str(load_rulebook().rules.review_after)
+    }
