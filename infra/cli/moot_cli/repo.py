@@ -1,5 +1,6 @@
 """`--repo`: the folder of code that a team answers questions about."""
 
+import os
 import sqlite3
 from pathlib import Path
 
@@ -11,6 +12,12 @@ from moot_bus.settings import DataFolder
 from moot_search.code.index import CodeIndex
 
 CODE_TEAM = "code-qa"
+
+
+def set_default_repo(data: DataFolder, repo: Path) -> None:
+    """For the services that this process is about to start."""
+    index_repo(data, repo)
+    os.environ["MOOT_REPO"] = str(repo)
 
 
 def index_repo(data: DataFolder, repo: Path) -> None:

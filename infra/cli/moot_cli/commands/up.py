@@ -7,18 +7,25 @@ import click
 
 from moot_bus.settings import DataFolder, setting
 from moot_cli import console
-from moot_cli.options import data_option, host_option, port_option, teams_option
+from moot_cli.options import data_option, host_option, port_option, repo_option, teams_option
 
 
 @click.command("up")
 @host_option
 @port_option
 @teams_option
+@repo_option
 @click.option("--reload", is_flag=True, help="Take up edits of the --teams as they are saved.")
 @click.option("--borrowed", is_flag=True, hidden=True)
 @data_option
 def command(
-    host: str, port: int | None, teams: tuple[Path, ...], reload: bool, borrowed: bool, data: DataFolder
+    host: str,
+    port: int | None,
+    teams: tuple[Path, ...],
+    repo: Path | None,
+    reload: bool,
+    borrowed: bool,
+    data: DataFolder,
 ) -> None:
     """Start NATS and every service, until Ctrl-C."""
     from moot_cli.launcher.console_link import console_link
@@ -26,6 +33,11 @@ def command(
 
     if reload and not teams:
         raise click.UsageError("--reload watches your own teams: name their folder with --teams")
+
+    if repo:
+        from moot_cli.repo import set_default_repo
+
+        set_default_repo(data, repo)
 
     def greet(url: str) -> None:
         console.say(f"Moot is ready at {url}")

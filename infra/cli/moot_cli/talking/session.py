@@ -109,9 +109,8 @@ def open_session(
     async def new_client() -> Client:
         return Client(url, token)
 
-    folders = {kind: folder for kind, folder in {"repo": repo}.items() if folder}
-    if folders and (setting("MOOT_URL") or setting("MOOT_NATS_URL")):
-        raise MootError(f"--{min(folders)} works only with a local stack: unset MOOT_URL and MOOT_NATS_URL")
+    if repo and (setting("MOOT_URL") or setting("MOOT_NATS_URL")):
+        raise MootError("--repo works only with a local stack: set MOOT_REPO for its workers instead")
     if repo:
         from moot_cli.repo import CODE_TEAM, index_repo
 
@@ -129,8 +128,8 @@ def open_session(
                 else runner.run(client.create(team or DEFAULT_TEAM)),
                 client,
             )
-            for kind, folder in folders.items():
-                BoundFolders(data, kind).bind(session.id, folder)
+            if repo:
+                BoundFolders(data, "repo").bind(session.id, repo)
             yield session
         except ClientError as error:
             raise MootError(str(error)) from error
