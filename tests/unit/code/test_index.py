@@ -74,6 +74,13 @@ def test_a_damaged_index_is_rebuilt_and_a_name_need_not_be_utf8(tmp_path):
         next((tmp_path / "cache").glob("*.sqlite")).write_text("damaged" * 999)
 
 
+def test_a_body_comes_before_its_overloads_and_the_data_folder_is_not_code(tmp_path):
+    body = "@overload\ndef load(a: int): ...\ndef load(a):\n" + "    work(a)\n" * 30
+    write(tmp_path, {"a.py": body, "data/stack.log": "load"})
+    with CodeIndex.open(tmp_path, tmp_path / "data/cache") as index:
+        assert (index.update().files, best(index, "load")) == (1, "a.py:3")
+
+
 def test_every_definition_of_an_installed_package_is_found_where_python_says_it_is(tmp_path):
     with CodeIndex.open(installed("click"), tmp_path) as index:
         index.update()

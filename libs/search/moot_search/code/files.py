@@ -16,7 +16,7 @@ _UTF16 = (b"\xff\xfe", b"\xfe\xff")
 _MINIFIED_LINE = 500
 
 
-def walk(root: Path) -> Iterator[tuple[str, os.stat_result]]:
+def walk(root: Path, without: Path | None = None) -> Iterator[tuple[str, os.stat_result]]:
     """Each file's path from the root. Links are not followed, so nothing outside the root is read."""
     waiting = [(root, inherited_rules(root))]
     while waiting:
@@ -30,7 +30,7 @@ def walk(root: Path) -> Iterator[tuple[str, os.stat_result]]:
             try:
                 if is_ignored(rules, entry.path, is_folder=(is_folder := entry.is_dir(follow_symlinks=False))):
                     continue
-                if is_folder and not _is_foreign(entry):
+                if is_folder and not _is_foreign(entry) and Path(entry.path) != without:
                     waiting.append((Path(entry.path), rules))
                 elif entry.is_file(follow_symlinks=False) and _is_wanted(entry):
                     yield os.path.relpath(entry.path, root), entry.stat(follow_symlinks=False)

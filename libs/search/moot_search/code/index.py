@@ -46,13 +46,16 @@ class Update(NamedTuple):
 
 
 class CodeIndex:
-    def __init__(self, root: Path, database: sqlite3.Connection) -> None:
-        self.root, self.database = root, database
+    def __init__(self, root: Path, database: sqlite3.Connection, own_data: Path) -> None:
+        self.root, self.database, self._own_data = root, database, own_data
 
     @classmethod
     @contextlib.contextmanager
     def open(cls, root: Path, cache: Path) -> Iterator[Self]:
-        """The index of `root`, kept in the folder `cache`. One process has it at a time; the others wait."""
+        """The index of `root`, kept in the folder `cache`. One process has it at a time; the others wait.
+
+        The folder around `cache` is taken for the program's own data, and is left out if it lies in the root.
+        """
         root = root.resolve()
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)
         file = cache / f"code-{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}-{_FORMAT}.sqlite"
@@ -63,13 +66,14 @@ class CodeIndex:
                 file.unlink(missing_ok=True)
                 database = _connect(file)
             with contextlib.closing(database):
-                yield cls(root, database)
+                yield cls(root, database, cache.resolve().parent)
 
     def update(self, progress: Progress = lambda done, total: None) -> Update:
         """Read only what has changed. Work that is interrupted is kept."""
         known = {path: (stamp, digest) for path, stamp, digest, _ in self.database.execute("SELECT * FROM files")}
+        files = walk(self.root, self._own_data)
         # A name need not be UTF-8, and SQLite's text must be.
-        found = {os.fsencode(path).decode(errors="backslashreplace"): (path, stat) for path, stat in walk(self.root)}
+        found = {os.fsencode(path).decode(errors="backslashreplace"): (path, stat) for path, stat in files}
         removed = known.keys() - found.keys()
         stale = sorted(name for name, (_, stat) in found.items() if name not in known or known[name][0] != _stamp(stat))
         changed = 0

@@ -25,6 +25,7 @@ _SECONDARY = re.compile(
     r"(?:^|/)(?:tests?|__tests__|testdata|examples?|vendor|third_party)/|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.java$"
     r"|\.(?:md|rst|txt|json|pyi|d\.ts)$"
 )
+_OVERLOAD = re.compile(r"@(?:\w+\.)?overload\b")
 _CANDIDATES = 200
 _MOST_PAIRS = 40
 _LONGEST_QUESTION = 2000
@@ -45,8 +46,13 @@ def search(index: CodeIndex, question: str, limit: int = 6) -> list[Chunk]:
         for chunk in index.between(path, line or 1, line or 1):
             scores[chunk] = scores.get(chunk, 0) + (_POINTED_AT if line else 0)
         scores |= {chunk: score + _IN_NAMED_FILE for chunk, score in scores.items() if chunk.path == path}
-    weighed = {chunk: score * (0.7 if _SECONDARY.search(chunk.path) else 1) for chunk, score in scores.items()}
+    weighed = {chunk: score * (0.7 if _is_secondary(chunk) else 1) for chunk, score in scores.items()}
     return sorted(weighed, key=lambda chunk: (-weighed[chunk], chunk.path, chunk.start))[:limit]
+
+
+def _is_secondary(chunk: Chunk) -> bool:
+    """It tests, describes or declares the code that people mostly ask about."""
+    return bool(_SECONDARY.search(chunk.path) or _OVERLOAD.search(chunk.text))
 
 
 def _matches(index: CodeIndex, question: str) -> dict[Chunk, float]:
