@@ -30,6 +30,15 @@ test: install test-setup
 chaos: install
 	$(BIN)/pytest -m chaos -s --timeout=1800 $(ARGS)
 
+# `make bench ARGS="speed paced"` runs some of the measures.
+bench: install .venv/peers/.packages
+	$(BIN)/python -m tests.bench --peers .venv/peers/bin/python $(ARGS)
+
+.venv/peers/.packages: tests/bench/peers/requirements.txt | $(BIN)/uv
+	@$(BIN)/python -m venv --without-pip .venv/peers
+	@$(UV_PIP) install --quiet --compile-bytecode --python .venv/peers/bin/python --requirement $<
+	@touch $@
+
 # Needs ANTHROPIC_API_KEY, and spends real money.
 test-live: install
 	$(BIN)/python -m tests.live $(ARGS)
