@@ -53,8 +53,9 @@ class Office:
         return self.chats[-1]
 
     def sent(self, agent):
-        """This agent's requests since the latest conversation began."""
-        return [each for each in self.relay.requests[self._since :] if agent_of(each) == agent]
+        """This agent's requests since the latest conversation began, less any that only warms the cache."""
+        requests = self.relay.requests[self._since :]
+        return [each for each in requests if agent_of(each) == agent and each.body["max_tokens"]]
 
     def memory(self, chat):
         return {fact["key"]: fact for fact in self.stack.call("GET", "/v1/memory", token=chat.token)["facts"]}

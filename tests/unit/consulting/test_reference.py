@@ -58,6 +58,16 @@ def test_nothing_is_quoted_when_nothing_is_relevant(question):
     assert headings(answer) == []
 
 
+def test_a_gap_in_a_schemes_articles_is_admitted_and_their_questions_are_suggested():
+    answer = Visitor().ask("投资移民能买比特币吗")
+    assert answer.startswith("资料库中没有找到")
+    assert re.search("^- .*(投资移民|资本投资).*？$", answer, re.MULTILINE)
+
+
+def test_a_chinese_question_is_not_answered_with_an_english_article():
+    assert "IANG?" not in Visitor().ask("专科毕业年薪300万可以办吗")
+
+
 def test_a_firms_own_article_is_quoted_even_outside_the_bundled_subjects():
     own = Passage("薪俸稅的稅率請向我們的會計師查詢。", "常見問題: 薪俸稅稅率", "faq.csv", language="zh-Hant")
     shelf = bundled_shelf().holding([*bundled_shelf().passages, own])
@@ -120,6 +130,8 @@ def test_the_rules_still_run_while_search_is_down():
     ("message", "asks"),
     [
         ("转人工", True),
+        ("我想找个顾问聊聊", True),
+        ("申请一定要找顾问吗", False),
         ("Can I speak to a consultant?", True),
         ("做人工智能可以申请吗", False),
         ("我要幾多人工", False),

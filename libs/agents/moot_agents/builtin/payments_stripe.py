@@ -81,6 +81,7 @@ async def _sessions() -> AsyncIterator["SessionService"]:
     await asyncio.to_thread(importlib.import_module, "stripe.checkout._session_service")
     import stripe
 
+    stripe.enable_telemetry = False  # It would keep an id of this machine in the home folder, and send it.
     http = stripe.AIOHTTPClient(timeout=8)
     client = stripe.StripeClient(
         setting("MOOT_STRIPE_SECRET_KEY") or "",

@@ -16,7 +16,7 @@
 - [工作签证, 工作签, 工签, 就业签证, 雇主担保, work visa, working visa, employment visa, work permit, employer-sponsored]
 - [IANG, IANG签, 非本地毕业生, 回港就业安排, 留学移民, 进修移民, 毕业生签证, 毕业留港, 毕业后留港, Immigration Arrangements for Non-local Graduates, graduate visa, post-study visa]
 - [科技人才入境计划, 科技人才, 科才, 科技专才, 科技签证, TechTAS, TECHTAS, Technology Talent Admission Scheme, tech talent, tech visa]
-- [新资本投资者入境计划, 资本投资者, 投资移民, 新投资移民, 投资入境, 3000万移民, CIES, New CIES, Capital Investment Entrant Scheme, investor visa, investment visa, investment immigration, golden visa, residence by investment]
+- [新资本投资者入境计划, 资本投资者, 投资移民, 新投资移民, 投资入境, 3000万移民, CIES, New CIES, Capital Investment Entrant Scheme, investor visa, investor route, investment visa, investment immigration, golden visa, residence by investment]
 - [企业家来港投资, 企业家签证, 创业签证, 创业移民, entrepreneur visa, entrepreneur route, start-up visa, startup visa, business visa]
 - [技术专才, 技术工人, 技术工种, 技工, 蓝领, Technical Professionals Stream, skilled trade, tradesperson, tradesman, technician, blue collar]
 - [顶尖人才, 顶尖人才类别, top-tier, top-tier employment stream]

@@ -32,6 +32,10 @@ class Passage:
     def heading(self) -> str:
         return self.title.partition(": ")[2] or self.title or self.source
 
+    def is_in(self, language: str) -> bool:
+        """Either Chinese script counts, as it can be converted."""
+        return self.language[:2] == language[:2]
+
     def is_headed(self, question: str) -> bool:
         return to_simplified(question).strip().casefold() == to_simplified(self.heading).casefold()
 
@@ -76,5 +80,8 @@ def _own_scheme_first(found: list[Passage], text: str) -> list[Passage]:
 
 
 async def _search(desk: Desk, query: str) -> list[Passage]:
-    hits = await desk.call("search_knowledge", query=query, limit=_CANDIDATES, language=language_of(desk.language))
-    return [Passage(*(hit.get(field.name, "") for field in fields(Passage))) for hit in hits if hit["relevant"]]
+    language = language_of(desk.language)
+    hits = await desk.call("search_knowledge", query=query, limit=_CANDIDATES, language=language)
+    found = [Passage(*(hit.get(field.name, "") for field in fields(Passage))) for hit in hits if hit["relevant"]]
+    # The articles with a status exist in both languages, so one that matches only in the other is a stray.
+    return [each for each in found if each.is_in(language) or not each.status]

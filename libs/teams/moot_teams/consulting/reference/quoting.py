@@ -19,19 +19,24 @@ async def quote(desk: Desk, task: str) -> str:
     topic = script.scheme_names_in(message) or earlier_topic
     ranked = [found for each in questions_in(message) if (found := await passages_for(desk, each, message, topic))]
     if not ranked:
-        return script.not_found.say(language)
+        named = script.scheme_names_in(message)
+        about_the_scheme = await passages_for(desk, named, named, named) if named else []
+        return "\n\n".join([script.not_found.say(language), *_suggestions(about_the_scheme, language)])
     best = list(dict.fromkeys(found[0] for found in ranked))
-    opening = script.found if _readable(best[0], language) else script.other_language
-    parts = [opening.say(language), *(_quotation(each, language) for each in best)]
-    quoted = {each.heading for each in best}
-    related = {
+    opening = script.found if best[0].is_in(language) else script.other_language
+    others = [each for each in ranked[0] if each.heading != best[0].heading and len(best) == 1]
+    return "\n\n".join(
+        [opening.say(language), *(_quotation(each, language) for each in best), *_suggestions(others, language)]
+    )
+
+
+def _suggestions(passages: list[Passage], language: Language) -> list[str]:
+    questions = {
         f"- {_in_script(each.heading, each, language)}": None
-        for each in ranked[0]
-        if each.heading not in quoted and each.heading.endswith(("?", "？")) and _readable(each, language)
+        for each in passages
+        if each.heading.endswith(("?", "？")) and each.is_in(language)
     }
-    if related and len(best) == 1:
-        parts += [script.related.say(language), "\n".join([*related][:_RELATED])]
-    return "\n\n".join(parts)
+    return [load_script().related.say(language), "\n".join([*questions][:_RELATED])] if questions else []
 
 
 def _quotation(passage: Passage, language: Language) -> str:
@@ -44,10 +49,6 @@ def _quotation(passage: Passage, language: Language) -> str:
     caveat = script.statuses[passage.status].say(language) if passage.status in script.statuses else ""
     details = words.separator.say(language).join(each for each in (source, passage.date, caveat) if each)
     return f"**{heading}**\n\n{text}\n\n{words.labelled.say(language, label=script.source.say(language), text=details)}"
-
-
-def _readable(passage: Passage, language: Language) -> bool:
-    return passage.language[:2] == language[:2]
 
 
 def _in_script(text: str, passage: Passage, language: Language) -> str:

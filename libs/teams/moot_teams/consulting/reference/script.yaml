@@ -10,12 +10,13 @@ intents:
     - 你是(谁|真人|人|机器人|ai)|你系(边个|真人|咪真人|咪ai)|你(能|可以)(做|帮我做?)些?(什么|乜)
     - \b(who are you|what (else )?can you do|are you (a |an )?(real|human|person|bot|robot|ai)\b)
   person:
-    - 转人工|^人工$|人工(客服|服务|顾问)|(找|要|想|揾|搵|联系|跟|同|和).{0,3}真人
+    - 转人工|^(有没有|有|我?要|找)?人工吗?$|人工(客服|服务|顾问)|(找|要|想|揾|搵|联系|跟|同|和).{0,3}真人
+    - (^|我)[想要](找|揾|搵|联系|约|跟|同|和).{0,2}(顾问|客服)|(请|让|叫).{0,4}(联系|联络|回电给?)我|留[个下低]?(电话|微信|联系方式)
     - \b(speak|talk|chat) (to|with) (a |an |some )?(real )?(human|person|someone|somebody|consultant|adviser|advisor|staff)\b
-    - ^(a )?(human|real person)( please)?$
+    - ^(a )?(human|real person)( please)?$|\b(please|someone|you) (call|contact) me\b
   contact:
-    - (你们|你哋|贵司|贵公司|你)(公司)?[的嘅]?(微信|电话|邮箱|电邮|联系方式|联络方法|(工作|营业|上班|办公)时间|几点)|(怎么|如何|点样?)(联系|联络)你|加个?微信
-    - \byour (firm s |office |opening |working )?(wechat|phone|number|email|contact|hours)\b|\b(contact|reach|call) (you|your firm)\b
+    - (你们|你哋|贵司|贵公司|你)(公司)?[的嘅]?(微信|电话|邮箱|电邮|联系方式|联络方法|(工作|营业|上班|办公)时间|几点|地址|在哪|喺边)|(怎么|如何|点样?)(联系|联络)你|加个?微信
+    - \byour (firm s |office |opening |working )?(wechat|phone|number|email|contact|hours|address)\b|\b(contact|reach|call) (you|your firm)\b
   price:
     - (你们|你哋|贵司|贵公司).{0,6}(收费|价格|价钱|多少钱|几多?钱|点收)|付费评估|(服务|咨询|评估)费
     - \bpaid assessment\b|\byour (\w+ )?(fees?|prices?|rates)\b|\byou charge\b
@@ -31,7 +32,8 @@ intents:
   eligibility:
     - 我.{0,40}(符不?符?合|合唔合|够[不唔]?够?(资格|格|条件|分|申请)|有没?有?资格|有冇资格|[能可](不[能可]|唔可)?以?(申请|办|走|报)|适合)
     - \b(am i|are we|would i be|i am|i m) (\w+ )?(eligible|qualified)\b|\b(do|would|will|whether|if) (i|we) (\w+ )?(qualify|meet)\b
-    - \b(can|could|should) (i|we) (\w+ )?apply\b
+    - (能|可以)(申请|办)[吗么]|(能不能|可不可以|可唔可以)(申请|办)
+    - \b(can|could|should) (i|we) (\w+ )?(apply|get the)\b|\bopen to me\b
   example:
     - 案例|个案|示例|例子|(像|和|跟|同)我(一样|类似|差不多|咁)
     - \b(examples?|illustrations?|case stud(y|ies)|(any|similar|past) cases|(people|someone|anyone) like me)\b
@@ -55,7 +57,7 @@ schemes:
   ASMTP: ['(?<!技术)专才|内地人才|工作签|asmtp|(work|employment) visa']
   IANG: ['(?<![a-z])iang|非本地毕业生|留学移民']
   TECHTAS: ['科技人才|techtas|technology talent']
-  CIES: ['投资移民|资本投资|(?<![a-z])cies|capital investment|invest(ment|or) (visa|immigration)']
+  CIES: ['投资移民|资本投资|(?<![a-z])cies|capital investment|invest(ment|or) (visa|immigration|route|scheme)']
 
 welcome:
   en: |-
@@ -126,8 +128,8 @@ related:
   en: "You could also ask:"
   zh-Hans: 你还可以问：
 not_found:
-  en: I found nothing relevant to that in our sources, so I will not guess. They cover Hong Kong's admission schemes, dependants, renewal, permanent residence and government fees. Try naming the scheme and the point, such as "TTPS renewal".
-  zh-Hans: 资料库中没有找到与这个问题相关的内容，我不作猜测。资料涵盖香港各项入境计划、受养人、续签、永久居留和政府收费。你可以写明计划名称和想了解的事项再问，例如“高才通续签”。
+  en: I found nothing relevant to that in our sources, so I will not guess. They cover Hong Kong's admission schemes, dependants, renewal, permanent residence and government fees. Try naming the scheme and the point, such as "TTPS renewal", or write "talk to a person".
+  zh-Hans: 资料库中没有找到与这个问题相关的内容，我不作猜测。资料涵盖香港各项入境计划、受养人、续签、永久居留和政府收费。你可以写明计划名称和想了解的事项再问，例如“高才通续签”，或输入“转人工”。
 search_failed:
   en: I cannot search our sources just now. Please ask again in a moment.
   zh-Hans: 暂时无法查询资料库，请稍后再问。
