@@ -40,6 +40,17 @@ def test_a_lost_answer_is_asked_for_again_with_the_same_key(office):
     assert (first, len(office.stripe.sessions)) == (second, before + 1)
 
 
+def test_a_coordinator_that_dies_while_stripe_answers_leaves_one_link(office):
+    chat, before = office.chat(), len(office.stripe.sessions)
+    office.stripe.together = 2
+    sent = chat.send(order(LINK))
+    wait_until(lambda: office.stripe.keys, "the request to Stripe")
+    office.stack.kill("coordinator")
+    (shown,) = chat.answer(sent).of("payment_link_created")
+    assert (len(set(office.stripe.keys)), len(office.stripe.sessions)) == (1, before + 1)
+    assert [each["url"] for each in payments(office, chat)] == [shown["url"]]
+
+
 def test_two_conversations_that_ask_at_once_share_one_open_link(office):
     first, before = office.chat(), set(office.stripe.sessions)
     office.stripe.together = 2
