@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
+from moot_contracts.base import Json
 from moot_contracts.events import Attachment
 from moot_gateway import attachments, chat
 from moot_gateway.access import Anyone, Shared
@@ -12,6 +13,7 @@ from moot_gateway.bodies import read_upload
 router = APIRouter(prefix="/v1/conversations", tags=["conversations"])
 
 _BYTES = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_FILE: Json = {"content": {"image/*": {}, "application/pdf": {}}}
 _INERT = {
     "Content-Disposition": "attachment",
     "Content-Security-Policy": "sandbox",
@@ -32,7 +34,7 @@ async def upload_attachment(
     return await gateway.attachments.add(id, name, await read_upload(request, attachments.MAX_BYTES))
 
 
-@router.get("/{id}/attachments/{attachmentId}", response_class=Response, responses={200: _BYTES})
+@router.get("/{id}/attachments/{attachmentId}", response_class=Response, responses={200: _FILE})
 async def get_attachment(
     id: str, attachment_id: Annotated[str, Path(alias="attachmentId")], gateway: Shared, caller: Anyone
 ) -> Response:
