@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from moot_agents.teams.wording import wording
 from moot_bus.errors import MootError
 from moot_cli import console
 from moot_cli.options import json_option, operator_name, team_folders
@@ -21,6 +20,19 @@ _EXAMPLES = {
     "autonomous": "planner",
     "graph": "triage",
 }
+_QUESTIONS = {
+    "description": ("--description", "What is the team for?"),
+    "responsibilities": ("--responsibility", "What is it responsible for?"),
+    "rules": ("--rule", "Which rules must it keep?"),
+    "tone": ("--tone", "In what tone does it speak?"),
+    "refuses": ("--refuses", "What does it refuse?"),
+    "escalates": ("--escalates", "When does a person take over?"),
+    "language": ("--language", "In which language does it answer?"),
+    "format": ("--format", "In what format?"),
+    "citations": ("--citations", "How does it cite its sources?"),
+    "when_unsure": ("--when-unsure", "What does it do when it is unsure?"),
+}
+_LISTS = ("responsibilities", "rules", "refuses", "escalates")
 _DIR = click.Path(exists=True, path_type=Path)
 
 
@@ -30,10 +42,9 @@ def command() -> None:
 
 
 def _question_flags(function: Callable[..., None]) -> Callable[..., None]:
-    for each in reversed(wording("questions")):
-        many = each.get("many", False)
-        text = each["ask"] + " Repeat it for more." * many
-        function = click.option(f"--{each['flag']}", each["key"], multiple=many, metavar="TEXT", help=text)(function)
+    for key, (flag, question) in reversed(_QUESTIONS.items()):
+        text = question + " Repeat it for more." * (key in _LISTS)
+        function = click.option(flag, key, multiple=key in _LISTS, metavar="TEXT", help=text)(function)
     return function
 
 
@@ -61,10 +72,12 @@ def new(name: Path, mode: str | None, original: str | None, ask: bool | None, **
         console.note("Enter keeps what the example has. Separate several answers with `;`.")
         if not (mode or original):
             mode = click.prompt("How do its agents work together?", "single_agent", type=click.Choice(list(_EXAMPLES)))
-        for each in (each for each in wording("questions") if each["key"] not in answers):
-            if reply := click.prompt(each["ask"], "", show_default=False, prompt_suffix=" ").strip():
+        for key, (_, question) in _QUESTIONS.items():
+            if key not in answers and (
+                reply := click.prompt(question, "", show_default=False, prompt_suffix=" ").strip()
+            ):
                 several = [part.strip() for part in reply.replace("；", ";").split(";") if part.strip()]
-                answers[each["key"]] = several if each.get("many") else reply
+                answers[key] = several if key in _LISTS else reply
     template = _find(original or _EXAMPLES[mode or "single_agent"], local=bool(original))
     scaffold(template, name.resolve(), answers.pop("description", ""), answers)
     where = shlex.quote(str(name))

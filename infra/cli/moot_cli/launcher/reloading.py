@@ -68,7 +68,8 @@ class Reloader:
             stderr=PIPE,
         )
         try:
-            output, complaint = await asyncio.wait_for(check.communicate(), _CHECK_S)
+            async with asyncio.timeout(_CHECK_S):
+                output, complaint = await check.communicate()
             found = json.loads(output.splitlines()[-1])["findings"]
         except TimeoutError:
             check.kill()
