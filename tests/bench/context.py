@@ -8,6 +8,7 @@ The passages are the consulting team's, repeated and numbered, so each word has 
 
 import argparse
 import asyncio
+import os
 import statistics
 import tempfile
 import time
@@ -67,6 +68,7 @@ async def measure(stack, passages, user_count):
     for name, taken in times.items():
         p50, p95 = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
         print(f"{name:6} p50 {p50:5.1f} ms  p95 {p95:5.1f} ms  (target {TARGETS_MS[name]} ms, {len(taken)} requests)")
+    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
 def main():

@@ -1,8 +1,8 @@
 """How often search finds the right passage of the consulting team's knowledge.
 
-    python tests/bench/retrieval.py [--misses] [--speed] [QUESTIONS.yaml]
+    python -m tests.bench.retrieval [--misses] [--speed] [QUESTIONS.yaml]
 
-The bundled questions are model-labelled and were used for tuning, so unseen questions score lower.
+All questions are model-labelled. The default ones were used for tuning; those in retrieval-held-out.yaml were not.
 """
 
 import argparse
