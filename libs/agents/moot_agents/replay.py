@@ -30,7 +30,7 @@ async def request_at(store: Store, conversation_id: str, state: State, event: Mo
     """The same, for a caller that has just folded the event."""
     if (run := state.run(event.run_id)) is None:
         raise Refused("not_found", f"event {event.seq} is not the start of a model call")
-    if (prefix := await Prefixes(store.bus).load(event.prefix)) is None:
+    if (prefix := await Prefixes(store.bus).load(event.prefix, conversation_id)) is None:
         raise Refused("not_found", "the prompt of that call is no longer stored")
 
     async def attachment(attachment_id: str) -> bytes:

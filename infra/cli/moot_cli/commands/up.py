@@ -7,7 +7,8 @@ import click
 
 from moot_bus.settings import DataFolder, setting
 from moot_cli import console
-from moot_cli.options import data_option, host_option, port_option, repo_option, teams_option
+from moot_cli.options import data_option, host_option, port_option, repo_option, teams_option, workspace_option
+from moot_cli.workspace import set_default_workspace
 
 
 @click.command("up")
@@ -15,6 +16,7 @@ from moot_cli.options import data_option, host_option, port_option, repo_option,
 @port_option
 @teams_option
 @repo_option
+@workspace_option
 @click.option("--reload", is_flag=True, help="Take up edits of the --teams as they are saved.")
 @click.option("--borrowed", is_flag=True, hidden=True)
 @data_option
@@ -23,6 +25,7 @@ def command(
     port: int | None,
     teams: tuple[Path, ...],
     repo: Path | None,
+    workspace: Path | None,
     reload: bool,
     borrowed: bool,
     data: DataFolder,
@@ -34,6 +37,7 @@ def command(
     if reload and not teams:
         raise click.UsageError("--reload watches your own teams: name their folder with --teams")
 
+    set_default_workspace(data, workspace)
     if repo:
         from moot_cli.repo import set_default_repo
 

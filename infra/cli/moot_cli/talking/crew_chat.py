@@ -11,7 +11,7 @@ from moot_cli import console
 from moot_cli.talking import keyboard
 from moot_cli.talking.approvals import ask_approvals, question
 from moot_cli.talking.crew_view import Bubbles, panel
-from moot_client import Answer, ApiError, Conversation
+from moot_client import Answer, ApiError, ClientError, Conversation
 from moot_contracts.base import Json
 from moot_contracts.events import parse_event
 from moot_log.decisions.ordering import awaits_answer
@@ -123,24 +123,29 @@ class CrewChat:
 
     async def _typed_lines(self) -> AsyncIterator[str]:
         from prompt_toolkit import PromptSession
+        from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
         from prompt_toolkit.patch_stdout import patch_stdout
+
+        keys = KeyBindings()
+
+        @keys.add("c-c")
+        def stop(event: KeyPressEvent) -> None:
+            event.current_buffer.reset()
+            event.app.create_background_task(self._stop_agents())
 
         prompt: PromptSession[str] = PromptSession(
             "> ",
             bottom_toolbar=lambda: panel(self._state, _PANEL_ROWS),
             refresh_interval=0.3,
-            interrupt_exception=InterruptedError,
+            key_bindings=keys,
         )
         while True:
             try:
                 with patch_stdout():
                     line = await prompt.prompt_async(handle_sigint=False)
-            except InterruptedError:
-                await self._conversation.cancel()
             except EOFError:
                 return
-            else:
-                yield line
+            yield line
 
     async def _piped_lines(self) -> AsyncIterator[str]:
         """Each waits until the leader listens, as a person would."""
@@ -160,6 +165,13 @@ class CrewChat:
             self._view.remark(await self._conversation.decide(self._asked[int(number) - 1], approved))
         else:
             self._view.remark("Give the number of a request, as in /approve 1")
+
+    async def _stop_agents(self) -> None:
+        try:
+            if not await self._conversation.cancel():
+                self._view.remark("Nobody is working. Ctrl-D leaves.")
+        except ClientError as error:
+            self._view.remark(f"error: {error}")
 
     async def _stop_on_ctrl_c(self) -> None:
         loop, pressed = asyncio.get_running_loop(), asyncio.Event()

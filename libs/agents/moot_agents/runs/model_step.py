@@ -95,7 +95,9 @@ def _next_model(run: Run, question: Question) -> Model:
 async def _try(run: Run, question: Question, model: Model) -> ModelComplete:
     delegation = run.state.start if question.round else None
     schema = delegation.output_schema if delegation else None
-    prefix = await run.workplace.prefixes.of(run.team, question.agent, model.id, schema)
+    crew = run.conversation.state.crew
+    owner = run.conversation.id if crew and question.agent.name in crew.created_roles else ""
+    prefix = await run.workplace.prefixes.of(run.team, question.agent, model.id, schema, owner)
     start = await _start(run, question, model, prefix)
     history = question.history(run.conversation.state, run.id)
     request = await build_request(prefix, history, start.max_tokens, lambda key: _attachment(run, key))
