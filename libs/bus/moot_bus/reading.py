@@ -43,11 +43,13 @@ class Reader:
                 after = stored.position
                 yield stored
 
-    async def page(self, stream: str, subject: str, after: int, limit: int = 500) -> tuple[list[Stored], bool]:
-        """Up to `limit` messages, and whether more follow."""
+    async def page(
+        self, stream: str, subject: str, after: int, limit: int = 500, size: int | None = None
+    ) -> tuple[list[Stored], bool]:
+        """Up to `limit` messages, ending with the one that reaches `size` bytes, and whether more follow."""
         inbox = f"{self._inbox}.{next(self._numbers)}"
         page, done = self._pages[inbox] = [], asyncio.get_running_loop().create_future()
-        request = {"seq": after + 1, "next_by_subj": subject, "batch": limit, "max_bytes": _PAGE_BYTES}
+        request = {"seq": after + 1, "next_by_subj": subject, "batch": limit, "max_bytes": size or _PAGE_BYTES}
         try:
             async with asyncio.timeout(_TIMEOUT_S):
                 await self._client.publish(f"$JS.API.DIRECT.GET.{stream}", json.dumps(request).encode(), reply=inbox)

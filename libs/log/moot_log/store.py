@@ -20,6 +20,7 @@ from moot_log.commits import Commit, decode
 
 _QUIET_S, _VERY_QUIET_S = 2, 15
 _BACKLOG_BYTES = 256 * 1024
+_CATCHING_UP_AT_ONCE = 32
 _NEAR_START = 300
 _STORAGE_FULL = (10047, 10077)
 
@@ -28,10 +29,16 @@ class Store:
     def __init__(self, bus: Bus) -> None:
         self.bus = bus
         self.blobs = Blobs(bus)
+        # NATS drops a connection that it owes too much, and with it every other user of this process.
+        self._catching_up = asyncio.Semaphore(_CATCHING_UP_AT_ONCE)
 
-    async def page(self, conversation_id: str, position: int, limit: int = 500) -> tuple[list[Commit], bool]:
+    async def page(
+        self, conversation_id: str, position: int, limit: int = 500, size: int | None = None
+    ) -> tuple[list[Commit], bool]:
         """The commits after a position in the stream, and whether more follow."""
-        page, more = await self.bus.reader.page(streams.LOG, subjects.conversation(conversation_id), position, limit)
+        page, more = await self.bus.reader.page(
+            streams.LOG, subjects.conversation(conversation_id), position, limit, size
+        )
         return [await decode(stored.position, stored.data, self.blobs) for stored in page], more
 
     async def commits(self, conversation_id: str, position: int = 0) -> AsyncIterator[Commit]:
@@ -93,7 +100,8 @@ class Store:
                     if behind:
                         behind, held = False, 0
                         backlog.clear()
-                        fresh, more = await self.page(conversation_id, position)
+                        async with self._catching_up:
+                            fresh, more = await self.page(conversation_id, position, size=_BACKLOG_BYTES // 2)
                         behind = behind or more
                     elif backlog:
                         heard_at, data = backlog.popleft()

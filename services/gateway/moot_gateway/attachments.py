@@ -48,7 +48,7 @@ class Attachments:
         return found
 
     async def content(self, conversation_id: str, attachment_id: str) -> tuple[bytes, str]:
-        """With its media type. This needs only the bytes, which are all that a fork copies."""
+        """With its media type."""
         data = await self._read(conversation_id, attachment_id)
         if (media_type := media.media_type_of(data)) is None:
             raise _unknown()
