@@ -40,6 +40,7 @@ def test_a_lost_answer_is_asked_for_again_with_the_same_key(office):
     assert (first, len(office.stripe.sessions)) == (second, before + 1)
 
 
+@pytest.mark.chaos
 def test_a_coordinator_that_dies_while_stripe_answers_leaves_one_link(office):
     chat, before = office.chat(), len(office.stripe.sessions)
     office.stripe.together = 2
