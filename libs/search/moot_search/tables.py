@@ -24,6 +24,7 @@ _COLUMNS = {
         "status": "状态|status",
         "language": "语言|language",
         "rules": "rules?",
+        "review_after": "reviewafter|复核日期",
     }.items()
 }
 _DEEPEST_HEADER = 30

@@ -1,5 +1,6 @@
 import pytest
 
+from moot_search.code import definitions
 from moot_search.code.chunks import MOST_CHARACTERS, MOST_LINES, cut
 
 PYTHON = '''import os
@@ -129,6 +130,12 @@ def test_other_languages_are_cut_by_lines_within_the_limits():
     chunks = cut("a.rb", "puts 1\n" * 200 + ("x" * 9000 + "\n") * 30)
     assert (chunks[0].start, chunks[0].end, chunks[-1].end) == (1, MOST_LINES, 230)
     assert max(len(chunk.text) for chunk in chunks) <= MOST_CHARACTERS
+
+
+def test_a_file_that_takes_too_long_to_search_for_definitions_is_cut_by_lines(monkeypatch):
+    monkeypatch.setattr(definitions, "_QUERY_CPU_S", -1)
+    last = cut("a.js", "work();\n" * 2000 + "function last() {}")[-1]
+    assert (last.name, last.end) == ("", 2001)
 
 
 def test_a_syntax_error_or_deep_nesting_hides_no_other_definition():

@@ -48,6 +48,17 @@ def test_a_question_that_shares_nothing_with_the_code_finds_nothing(index, quest
     assert search(index, question) == []
 
 
+def test_this_function_is_the_only_one_there_or_else_none(index, tmp_path):
+    question = "what does this function do, and is it safe?"
+    write(index.root, {"links.js": "const SAFE = 1;"})
+    index.update()
+    assert best(index, question) is None
+    write(tmp_path / "small", {"a.py": "import os\n\ndef clean(path): ..."})
+    with CodeIndex.open(tmp_path / "small", tmp_path / "cache") as small:
+        small.update()
+        assert best(small, question) == best(small, "这个函数是做什么的，安全吗？") == "a.py:3"
+
+
 def test_only_changed_files_are_read_and_what_is_gone_or_ignored_leaves(index, monkeypatch):
     monkeypatch.setattr(indexing, "_SETTLED_NS", -(10**10))
     assert index.update().changed == 0

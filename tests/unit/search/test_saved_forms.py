@@ -23,3 +23,8 @@ def test_a_review_date_with_two_readings_is_not_guessed_and_says_so():
 def test_aliases_are_found_however_their_file_is_spelled(tmp_path, name):
     (tmp_path / name).write_text("- [fee, dues]")
     assert read_folder(tmp_path) == ([], [["fee", "dues"]])
+
+
+def test_a_sheet_can_give_a_review_date():
+    [passage], _ = parse_document("a.csv", b"Question,Answer,Review after\nFee?,600,2027/1/5")
+    assert passage.review_after == "2027-01-05"

@@ -6,6 +6,7 @@ A query captures a definition as its kind, its `@name`, and an `@owner` that it 
 import functools
 import importlib
 import re
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,6 +38,9 @@ _WRAPPERS = {
 _PREAMBLE = {"comment", "line_comment", "block_comment", "attribute_item", "decorator"}
 _DECORATION = re.compile(r"[<\[].*|\.prototype$|^(?:module\.)?exports$|^module$|^this$", re.DOTALL)
 _DEEPEST = 8
+_LONGEST_PREAMBLE = 200
+# Thousands of brackets that never close take a query minutes. What it has not reached by then is cut by lines.
+_QUERY_CPU_S = 3.0
 
 
 @dataclass
@@ -57,8 +61,10 @@ def find_definitions(suffix: str, text: str) -> list[Definition]:
         return []
     language, query = _load(*grammar)
     tree = Parser(language).parse(text.encode())
-    matches = []
-    for pattern, captures in QueryCursor(query).matches(tree.root_node):
+    matches, limit = [], time.thread_time() + _QUERY_CPU_S
+    for pattern, captures in QueryCursor(query).matches(
+        tree.root_node, progress_callback=lambda _: time.thread_time() > limit
+    ):
         kind = next(kind for kind in _KINDS if kind in captures)
         node = captures[kind][0]
         matches.append((node.start_byte, -node.end_byte, pattern, kind, node, captures))
@@ -100,7 +106,12 @@ def _lines(node: Node) -> range:
         node = parent
     first, last = node.start_point[0], _last_line(node)
     above = node.prev_sibling
-    while above and above.type in _PREAMBLE and _last_line(above) >= first - 1:
+    while (
+        above
+        and above.type in _PREAMBLE
+        and _last_line(above) >= first - 1
+        and node.start_point[0] - first < _LONGEST_PREAMBLE
+    ):
         earlier = above.prev_sibling
         if earlier and earlier.is_named and _last_line(earlier) == above.start_point[0]:
             break

@@ -14,9 +14,10 @@ from moot_search.language import HAN
 
 _ABOUT_CODE = re.compile(
     r"\b(?:functions?|methods?|class(?:es)?|code|codebase|repo|repository|defined?|definition|implement(?:ed|ation|s)?"
-    r"|explain|show|works?|happens?|called|used)\b|函[数數]|方法|代[码碼]|定[义義]|[实實][现現]|作用",
+    r"|explain|show|works?|happens?|called|used)\b|函[数數]|方法|代[码碼]|定[义義]|[实實][现現]|作用|[做干幹有][什甚][么麼]用?",
     re.IGNORECASE,
 )
+_VERDICT = re.compile(r"\bis (?:it|this|that) (?:safe|secure|correct)\b|是否安全|安全[吗嗎]", re.IGNORECASE)
 _WORD = rf"[^\W{HAN}]+"
 _TERM = re.compile(rf"{_WORD}(?:(?:::|[.#-]){_WORD})*")
 _WRITTEN_AS_CODE = re.compile(r"[_.:#-]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -37,7 +38,9 @@ _POINTED_AT, _NAMED, _OWNER_NAMED, _IN_NAMED_FILE, _SPELLED_OUT, _PLAIN_WORD = 2
 def search(index: CodeIndex, question: str, limit: int = 6) -> list[Chunk]:
     """Best first; empty if the code has none of the question's words."""
     question = unicodedata.normalize("NFKC", question[:_LONGEST_QUESTION]).replace("\\", "/")
-    matches = _matches(index, question)
+    question = _VERDICT.sub(" ", question)
+    subject = _subject(question)
+    matches = _matches(index, question, subject) if subject else _all_if_few(index, limit)
     best = max(matches.values(), default=1)
     scores = {chunk: score / best for chunk, score in matches.items()}
     for chunk, bonus in _named(index, question).items():
@@ -55,12 +58,21 @@ def _is_secondary(chunk: Chunk) -> bool:
     return bool(_SECONDARY.search(chunk.path) or _OVERLOAD.search(chunk.text))
 
 
-def _matches(index: CodeIndex, question: str) -> dict[Chunk, float]:
-    subject = IDENTIFIER.sub(
+def _subject(question: str) -> list[str]:
+    """The words that say which code is meant."""
+    telling = IDENTIFIER.sub(
         lambda m: "" if m[0].lower() in stopwords.ENGLISH else m[0], _ABOUT_CODE.sub(" ", question)
     )
-    if not (words := dict.fromkeys(words_of(subject).split())):
-        return {}
+    return list(dict.fromkeys(words_of(telling).split()))
+
+
+def _all_if_few(index: CodeIndex, limit: int) -> dict[Chunk, float]:
+    """In a folder that holds little else, "this function" needs no name."""
+    chunks = [Chunk(*row) for row in index.database.execute(f"SELECT {COLUMNS} FROM chunks LIMIT ?", (limit + 1,))]
+    return {chunk: 1 + bool(chunk.defined_at) for chunk in chunks} if len(chunks) <= limit else {}
+
+
+def _matches(index: CodeIndex, question: str, words: list[str]) -> dict[Chunk, float]:
     rows = index.database.execute(
         f"SELECT score, words.text, {COLUMNS} FROM chunks JOIN words ON words.rowid = id JOIN"
         " (SELECT rowid, -bm25(words, 5, 1, 1) AS score FROM words WHERE words MATCH ? ORDER BY 2 DESC LIMIT ?) found"
