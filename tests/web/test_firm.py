@@ -124,8 +124,8 @@ def test_one_script_tag_embeds_the_chat_for_the_sites_own_user(page, firm):
     expect(chat.get_by_text(NOTICE)).to_be_visible()
     assert chat.get_by_role("textbox").count() == 0
     button(chat, "Agree and continue").click()
-    chat.get_by_role("button", name="three categories").click()
-    expect(answer(chat)).to_contain_text("Reference answer")
+    chat.get_by_role("button", name="What is the Top Talent Pass").click()
+    expect(answer(chat)).to_contain_text(re.compile("Reference answer.*who is it for", re.S))
     expect(answer(chat).get_by_role("link").first).to_be_visible()
     expect(chat.get_by_role("list", name="Stage of the consultation")).to_be_visible()
 
@@ -135,9 +135,16 @@ def test_one_script_tag_embeds_the_chat_for_the_sites_own_user(page, firm):
     button(chat, "Close").click()
     expect(button(page, "Harbour & Co")).to_be_focused()
 
-    page.evaluate("delete document.querySelector('script').dataset.token")
+    renewed = jwt.encode({"sub": "member-7", "exp": time.time() + 900}, SECRET)
     button(page, "Harbour & Co").click()
+    with page.expect_response("**/v1/me"):
+        page.evaluate("token => document.querySelector('script').dataset.token = token", renewed)
+    with page.expect_request(lambda request: request.headers.get("authorization") == f"Bearer {renewed}"):
+        say(chat, "And my family?")
+
+    page.evaluate("delete document.querySelector('script').dataset.token")
     expect(chat.get_by_role("heading", name="Which route")).to_be_visible()
+    expect(chat.get_by_text(NOTICE)).to_be_visible()
 
 
 def test_a_site_that_is_not_on_the_list_gets_no_chat(new_page, firm):

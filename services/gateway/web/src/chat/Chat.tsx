@@ -19,7 +19,8 @@ import "./chat.css";
 
 const APPROVES = ["user" as const];
 
-export function Chat({ visit: { site, teams }, team }: { visit: Visit; team: TeamInfo }) {
+export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
+  const { site, teams } = visit;
   const words = useWords();
   const language = useLanguage();
   const [dialog, setDialog] = useState<"menu" | "memory">();
@@ -35,7 +36,7 @@ export function Chat({ visit: { site, teams }, team }: { visit: Visit; team: Tea
     return { thread: threadOf(tab.conversationId, tab.team), key: 0 };
   });
   const conversationId = useStore(thread, ({ conversation }) => conversation?.id);
-  const accepted = useAccepted(site);
+  const accepted = useAccepted(visit);
   const name = site.name ?? viewOf(team)?.words(language).title ?? "Moot";
 
   useEffect(
@@ -73,7 +74,7 @@ export function Chat({ visit: { site, teams }, team }: { visit: Visit; team: Tea
           thread={thread}
           approves={APPROVES}
           suggestions={site.suggestions?.[language]}
-          gate={!accepted && <Notice site={site} />}
+          gate={!accepted && <Notice visit={visit} />}
         />
       </main>
       {dialog === "menu" && (

@@ -1,14 +1,15 @@
-import type { Conversation, Site, View } from "@moot/client";
+import type { Conversation, View } from "@moot/client";
 import { ShieldCheck } from "lucide-react";
 import { useLanguage, useWords } from "../text/words";
 import { Markdown } from "../ui/Markdown";
+import type { Visit } from "./visit";
 import { useVisitor } from "./visitor";
 
-const versionOf = (site: Site) => JSON.stringify(site.notice ?? {});
+const versionOf = ({ site, userId }: Visit) => JSON.stringify([userId, site.notice]);
 
-/** A notice that the firm has changed must be accepted again. */
-export function useAccepted(site: Site): boolean {
-  return useVisitor(({ accepted }) => accepted?.of === versionOf(site));
+/** It is asked again of another user of this browser, and when the firm has changed it. */
+export function useAccepted(visit: Visit): boolean {
+  return useVisitor(({ accepted }) => accepted?.of === versionOf(visit));
 }
 
 /** A visitor accepts once, and each conversation's log records it before anything that they write. */
@@ -21,7 +22,8 @@ export function recordAcceptance() {
   };
 }
 
-export function Notice({ site }: { site: Site }) {
+export function Notice({ visit }: { visit: Visit }) {
+  const { site } = visit;
   const words = useWords();
   const language = useLanguage();
   // The firm's words in another language bind it better than ours in the visitor's.
@@ -35,7 +37,7 @@ export function Notice({ site }: { site: Site }) {
       <button
         type="button"
         className="button primary"
-        onClick={() => useVisitor.setState({ accepted: { of: versionOf(site), text } })}
+        onClick={() => useVisitor.setState({ accepted: { of: versionOf(visit), text } })}
       >
         {words.accept}
       </button>

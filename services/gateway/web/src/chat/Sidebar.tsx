@@ -27,15 +27,18 @@ export function Sidebar({ thread, onOpen, onMemory }: Props) {
   const [limit, setLimit] = useState(PAGE);
   const openId = useStore(thread, ({ conversation }) => conversation?.id);
   // A conversation gets its title from its first message, a moment after that is stored.
-  const progress = useStore(thread, ({ view }) =>
-    view.entries.filter((entry) => entry.type === "answer" && entry.status !== "streaming").length > 0
-      ? "answered"
-      : Math.min(view.entries.length, 2),
+  const spoken = useStore(thread, ({ view }) => view.entries.some((entry) => entry.type === "user_message"));
+  const answered = useStore(thread, ({ view }) =>
+    view.entries.some((entry) => entry.type === "answer" && entry.content),
   );
-  const { data, error } = useSWR(["conversations", limit, openId, progress], () => moot.conversations({ limit }), {
-    keepPreviousData: true,
-    revalidateOnMount: true,
-  });
+  const { data, error } = useSWR(
+    ["conversations", limit, openId, spoken, answered],
+    () => moot.conversations({ limit }),
+    {
+      keepPreviousData: true,
+      revalidateOnMount: true,
+    },
+  );
   const untitled = viewOf(thread.getState().team)?.words(language).form ?? words.untitled;
   return (
     <div className="sidebar">

@@ -6,57 +6,54 @@ import { useTab, useVisitor } from "./visitor";
 
 export interface Visit {
   site: Site;
+  userId: string;
   teams: TeamInfo[];
 }
 
 export const moot = new Moot({ url: GATEWAY_URL });
 
 const given = hostToken(switchToken);
+let userId: string | undefined;
 
 export async function beginVisit(): Promise<Visit> {
   const site = await moot.site();
   if (site.color) applyBrandColor(site.color);
   moot.http.token = await given;
-  return { site, teams: moot.token ? await moot.teams() : await teamsAsVisitor() };
+  userId = moot.token ? await userOf(moot) : await returnOrSignIn();
+  if (useTab.getState().userId !== userId) useTab.setState({ userId, conversationId: undefined });
+  return { site, userId, teams: await moot.teams() };
 }
 
-async function teamsAsVisitor(): Promise<TeamInfo[]> {
+async function userOf(client: Moot): Promise<string> {
+  return (await client.http.request<Identity>("GET", "/v1/me")).userId;
+}
+
+async function returnOrSignIn(): Promise<string> {
   const { token, renewAt = Infinity } = useVisitor.getState();
   if (token) {
     moot.http.token = token;
     try {
-      const teams = await moot.teams();
+      const known = await userOf(moot);
       // The old token still works, so a renewal that fails can wait for the next visit.
       if (renewAt < Date.now()) await signIn().catch(() => undefined);
-      return teams;
+      return known;
     } catch (error) {
       if (!(error instanceof MootError && error.status === 401)) throw error;
     }
     moot.http.token = undefined;
-    useVisitor.setState({ token: undefined, accepted: undefined });
-    useTab.setState({ conversationId: undefined });
   }
-  await signIn();
-  return moot.teams();
+  return signIn();
 }
 
-async function signIn(): Promise<void> {
-  const { token, expiresAt } = await moot.signIn();
+async function signIn(): Promise<string> {
+  const { token, userId, expiresAt } = await moot.signIn();
   useVisitor.setState({ token, renewAt: expiresAt ? (Date.now() + Date.parse(expiresAt)) / 2 : undefined });
+  return userId;
 }
 
 /** A fresh token for the same user changes nothing on the page. Anybody else must not see what is on it. */
 async function switchToken(token?: string): Promise<void> {
-  const userOf = (token?: string) =>
-    token &&
-    new Moot({ url: GATEWAY_URL, token }).request<Identity>("GET", "/v1/me").then(
-      ({ userId }) => userId,
-      () => undefined,
-    );
-  const [before, after] = await Promise.all([userOf(moot.token), userOf(token)]);
-  if (after && before === after) moot.http.token = token;
-  else {
-    if (before || !after) useTab.setState({ conversationId: undefined });
-    location.reload();
-  }
+  const next = token && (await userOf(new Moot({ url: GATEWAY_URL, token })).catch(() => undefined));
+  if (next && next === userId) moot.http.token = token;
+  else location.reload();
 }

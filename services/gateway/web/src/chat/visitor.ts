@@ -7,7 +7,7 @@ interface Visitor {
   token?: string;
   renewAt?: number;
   language?: Language;
-  /** `of` tells one version of the firm's notice from another; `text` is what was shown. */
+  /** `of` names the user and the version of the firm's notice; `text` is what was shown. */
   accepted?: { of: string; text: string };
 }
 
@@ -18,7 +18,7 @@ export const useVisitor = create<Visitor>()(persist(() => ({}), { name: "moot.vi
 addEventListener("storage", () => useVisitor.persist?.rehydrate());
 
 /** What this tab has open, so that a reload, of an embedding site too, comes back to it. */
-export const useTab = create<{ conversationId?: string; team?: string }>()(
+export const useTab = create<{ userId?: string; conversationId?: string; team?: string }>()(
   persist(() => ({}), {
     name: `moot.tab.${OPTIONS.get("team") ?? ""}`,
     storage: createJSONStorage(() => sessionStorage),

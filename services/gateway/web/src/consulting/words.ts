@@ -6,7 +6,7 @@ const en = {
   greeting: "Which route to Hong Kong fits you?",
   introduction: "Ask about the talent, work and investment schemes. Answers rest on the published rules, with sources.",
   suggestions: [
-    "What are the three categories of the Top Talent Pass?",
+    "What is the Top Talent Pass, and who is it for?",
     "How does the Quality Migrant scheme score applicants?",
     "Can my spouse and children come with me?",
     "When can I apply for permanent residence?",
@@ -65,7 +65,7 @@ const zhHans: ConsultingWords = {
   greeting: "哪条来港途径适合你？",
   introduction: "人才、就业和投资入境计划都可以问。回答以已公布的规则为依据，并附来源。",
   suggestions: [
-    "高才通A、B、C三类有什么区别？",
+    "高才通是什么？适合哪些人？",
     "优才计划的综合计分制怎么评？",
     "配偶和子女可以一起来香港吗？",
     "住满多久可以申请永久居民？",
@@ -118,7 +118,7 @@ const zhHant: ConsultingWords = {
   greeting: "哪條來港途徑適合你？",
   introduction: "人才、就業和投資入境計劃都可以問。回答以已公布的規則為依據，並附來源。",
   suggestions: [
-    "高才通A、B、C三類有甚麼分別？",
+    "高才通是甚麼？適合哪些人？",
     "優才計劃的綜合計分制怎樣評核？",
     "配偶和子女可以一起來香港嗎？",
     "住滿多久可以申請永久居民？",

@@ -11,7 +11,7 @@ export function Shortcuts({ thread }: { thread: ThreadStore }) {
   const words = useWords();
   const language = useLanguage();
   const { teamView, openForm } = useReading();
-  const { view, writable } = useStore(thread);
+  const { team, view, writable } = useStore(thread);
   const { attempt, busy, error } = useAttempt();
   return (
     <>
@@ -20,7 +20,7 @@ export function Shortcuts({ thread }: { thread: ThreadStore }) {
           <ClipboardCheck /> <span>{teamView.words(language).form}</span>
         </button>
       )}
-      {view.handover === "none" && view.entries.length > 0 && (
+      {team.public && view.handover === "none" && view.entries.length > 0 && (
         <button
           type="button"
           className="shortcut"
