@@ -48,7 +48,7 @@ class Figures(Contract):
     """From a run's first order to its end."""
     error_codes: dict[str, int]
     agents: dict[str, int]
-    """Delegations, by agent."""
+    """Delegations and sub-agents' tasks, by agent."""
     tools: dict[str, int]
     """Calls, by tool."""
     tool_errors: dict[str, int]
@@ -93,6 +93,8 @@ class Restoration(Contract):
     """Conversations that had a turn, an approval or a handover open."""
     left_alone: list[str] = Field(default_factory=list)
     """What the stack holds in another form, and keeps."""
+    unreadable: list[str] = Field(default_factory=list)
+    """Imported events whose fields do not fit their type. They are stored, and every fold skips them."""
 
 
 class Erasure(Contract):

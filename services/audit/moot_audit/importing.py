@@ -2,8 +2,9 @@
 
 import hashlib
 import itertools
+import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from moot_audit import archive
@@ -14,7 +15,9 @@ from moot_audit.resuming import REFILLED, resume_refilled
 from moot_audit.scan import Progress, scan_all, silently
 from moot_bus.errors import MootError
 from moot_contracts.audit import Restoration
-from moot_contracts.base import Json
+from moot_contracts.base import VERSION, Json
+from moot_contracts.events import EVENT_TYPES, ConversationCreated, Event, parse_event
+from moot_contracts.subjects import key_of
 from moot_log.copying import write_copies
 from moot_log.log import Log
 
@@ -28,14 +31,26 @@ class _Head:
     position: int = 0
     seq: int = 0
     event_id: object = None
-    erased: bool = False
+    erased: str | None = None
+    """The cause."""
 
 
-async def import_export(log: Log, path: Path, progress: Progress = silently) -> Restoration:
+@dataclass
+class _Survey:
+    """What an export holds."""
+
+    events: int = 0
+    owners: dict[str, str] = field(default_factory=dict)
+    """Users, by conversation."""
+    unreadable: list[str] = field(default_factory=list)
+
+
+async def import_export(log: Log, path: Path, progress: Progress = silently, *, merge: bool = False) -> Restoration:
+    """With `merge`, the stack may have conversations that the export lacks."""
     heads = await _heads(log)
-    total = _check(path, heads)
+    survey = _check(path, heads, merge)
     await forget_positions(log.bus)
-    done = Restoration()
+    done = Restoration(unreadable=survey.unreadable)
     # Files first, which events and rows name. Rows last, since they show the conversations to their users.
     for item in archive.read(path):
         if isinstance(item, archive.File):
@@ -43,8 +58,8 @@ async def import_export(log: Log, path: Path, progress: Progress = silently) -> 
             if not heads.get(owner, _Head()).erased:
                 await log.blobs.put(owner, item.base64, name)
                 done.files += 1
-    await _import_events(log, path, heads, done, lambda count: progress(count, total))
-    await _import_rows(log, path, done)
+    await _import_events(log, path, heads, done, lambda count: progress(count, survey.events))
+    await _import_rows(log, path, done, _erased(heads, survey.owners))
     done.resumed = await resume_refilled(log)
     return done
 
@@ -53,16 +68,17 @@ async def _heads(log: Log) -> dict[str, _Head]:
     heads: dict[str, _Head] = {}
     async for key, position, records, _ in scan_all(log):
         if records:
-            heads[key] = _Head(position, records[-1]["seq"], records[-1].get("id"), is_tombstone(records[-1]))
+            last = records[-1]
+            heads[key] = _Head(position, last["seq"], last.get("id"), last["cause"] if is_tombstone(last) else None)
         elif key in heads:
             heads[key].position = position
     return heads
 
 
-def _check(path: Path, heads: dict[str, _Head]) -> int:
-    """Read the whole file before anything is written. Returns the number of its events."""
+def _check(path: Path, heads: dict[str, _Head], merge: bool) -> _Survey:
+    """Read the whole file before anything is written."""
     seqs: dict[str, int] = {}
-    count = 0
+    survey = _Survey()
     for item in archive.read(path):
         if isinstance(item, archive.TableRow):
             if item.table not in TABLES:
@@ -78,10 +94,29 @@ def _check(path: Path, heads: dict[str, _Head]) -> int:
             if head and head.seq == seq and head.event_id != item.get("id") and not head.erased:
                 raise MootError(f"this stack has another history of {key}: import into a new --data folder")
             seqs[key] = seq
-            count += 1
-    if others := [key for key, head in heads.items() if key not in seqs and not head.erased]:
-        raise MootError(f"this stack is not empty (it has {others[0]}): import into a new --data folder")
-    return count
+            survey.events += 1
+            if isinstance(event := parse_event(item), ConversationCreated):
+                survey.owners[key] = event.user_id
+            elif type(event) is Event and item["type"] in EVENT_TYPES and item.get("v") == VERSION:
+                survey.unreadable.append(f"event {seq} of {key}")
+    if not merge and (others := [key for key, head in heads.items() if key not in seqs and not head.erased]):
+        raise MootError(f"this stack is not empty (it has {others[0]}): use a new --data folder, or pass --merge")
+    return survey
+
+
+def _erased(heads: dict[str, _Head], owners: dict[str, str]) -> set[str]:
+    """The conversations that were erased since the export, and the keys of the users who went with them."""
+    causes: dict[str, set[str | None]] = {}
+    for key, user_id in owners.items():
+        causes.setdefault(key_of(user_id), set()).add(heads[key].erased)
+    users = {user for user, found in causes.items() if "request" in found or None not in found}
+    return users | {key for key, head in heads.items() if head.erased}
+
+
+def _is_of(row: archive.TableRow, erased: set[str]) -> bool:
+    if row.table == "tokens" and row.key.startswith("customer."):
+        return key_of(json.loads(row.value)["userId"]) in erased
+    return not row.key.startswith("erasures.") and not erased.isdisjoint(row.key.split("."))
 
 
 async def _import_events(
@@ -104,14 +139,14 @@ async def _import_events(
     done.conversations = len(written)
 
 
-async def _import_rows(log: Log, path: Path, done: Restoration) -> None:
+async def _import_rows(log: Log, path: Path, done: Restoration, erased: set[str]) -> None:
     # A key that was deleted here counts as present: it may have been erased.
     present = {name: {row.key: hash(row.value) async for row in log.bus.table(name).changes()} for name in TABLES}
     for item in archive.read(path):
-        if not isinstance(item, archive.TableRow):
+        if not isinstance(item, archive.TableRow) or (erased and _is_of(item, erased)):
             continue
         if item.key not in present[item.table]:
             await log.bus.table(item.table).put(item.key, item.value)
             done.rows += 1
-        elif present[item.table][item.key] != hash(item.value) and item.table != "teams":
+        elif present[item.table][item.key] != hash(item.value) and item.table not in ("conversations", "teams"):
             done.left_alone.append(f"{item.table}: {item.key}")

@@ -16,7 +16,7 @@ from moot_sql.database import Database
 
 _TYPES = (
     *("run_ordered", "run_claimed", "model_complete", "tool_complete", "tool_error", "action_complete"),
-    *("agent_start", "agent_complete", "state_update", "error", "end"),
+    *("agent_start", "agent_complete", "task_end", "state_update", "error", "end"),
 )
 _FAILED = ("error", "timeout")
 _NOBODY = "(none)"
@@ -64,6 +64,10 @@ class _Tally:
                 self.agents[event.agent_name] += 1
             case e.AgentComplete() if per_agent:
                 self._ended(run, event.at, event.status)
+            case e.TaskEnd():
+                self.agents[run.agent] += 1
+                if per_agent:
+                    self._ended(run, event.at, event.status)
             case e.End():
                 self._ended(run, event.at, event.reason)
             case e.Error():

@@ -115,6 +115,11 @@ async def test_a_damaged_export_is_refused_with_its_cause_before_anything_is_wri
         await load(empty, tmp_path / "backup", backup)
 
 
+async def test_an_event_that_was_edited_out_of_shape_is_reported(backup, empty, tmp_path):
+    done = await load(empty, tmp_path / "backup", backup.replace(b'"content":"=1+1"', b'"content":null'))
+    assert [each.split()[:2] for each in done.unreadable] == [["event", "2"]]
+
+
 async def test_a_sheet_has_a_row_for_each_event_and_its_cells_stay_text(record):
     typed = ["=cmd|' /C calc'!A0", " +1", "@SUM(A1)", "007", "1/2", 'two\r\nlines, "quoted"', "香港"]
     key = await record.create()

@@ -18,6 +18,7 @@ from moot_contracts import events as e
 from moot_contracts.base import now
 from moot_contracts.requests import RECALL_FACTS, SAVE_FACTS, NewFact, RecallFacts, SaveFacts
 from moot_contracts.subjects import key_of
+from moot_log.decisions.closing import Ending, end_turn
 from moot_log.forks import fork
 from moot_memory import service as memory_service
 from tests.support.record import files_holding, open_record, wipe
@@ -126,6 +127,25 @@ async def test_an_older_backup_does_not_bring_an_erased_person_back(record, nats
         assert [event["type"] for event in (await later.events())[key]] == ["conversation_erased"]
         assert files_holding(MARKER, nats_server.folder / "jetstream") == []
         assert await later.bus.table("records").get(f"{key_of('bob')}.lead.shop") == OTHER.encode()
+
+
+async def test_after_a_restore_a_backup_adds_what_the_copy_lacks_but_nobody_erased(record, nats_server, data, tmp_path):
+    await populate(record, ANN, MARKER)
+    await record.begin(bobs := await populate(record, "bob", OTHER), "open at the time of the backup")
+    backup = tmp_path / "backup.jsonl"
+    backup.write_bytes(b"".join([line async for line in as_json_lines(record.log, Selection())]))
+    await record.write(bobs, lambda draft: end_turn(draft, Ending(), "stable"))
+    await record.turn(await record.create("cy"), "after the backup")
+    await erase_user(record.copy, ANN, "olive")
+    before = await record.events()
+
+    wipe(nats_server)
+    async with open_record(nats_server, data) as later:
+        await restore(later.copy)
+        assert (await import_export(later.log, backup, merge=True)).left_alone == []
+        assert await later.events() == before
+        assert await later.bus.table("records").get(f"{key_of('bob')}.lead.shop") == OTHER.encode()
+        assert files_holding(MARKER, nats_server.folder) + files_holding(ANN, nats_server.folder) == []
 
 
 @pytest.mark.both_databases

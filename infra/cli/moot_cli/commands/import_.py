@@ -14,7 +14,7 @@ from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
 from moot_cli.options import connect, data_option, json_option, run
-from moot_cli.record import describe, progress_bar
+from moot_cli.record import counted, describe, progress_bar
 
 if TYPE_CHECKING:
     from moot_contracts.audit import Restoration
@@ -22,13 +22,17 @@ if TYPE_CHECKING:
 
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path), default="-")
+@click.option("--merge", is_flag=True, help="Add what a stack in use lacks, as after `moot audit restore`.")
 @click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
 @json_option
 @data_option
-def command(file: Path, as_json: bool, data: DataFolder) -> None:
+def command(file: Path, merge: bool, as_json: bool, data: DataFolder) -> None:
     """Read a full export, from FILE or standard input, into an empty stack."""
     with _rereadable(file) as path:
-        done = run(_import(data, path))
+        done = run(_import(data, path, merge))
+    if done.unreadable:
+        count, first = counted(len(done.unreadable), "event"), done.unreadable[0]
+        console.note(f"warning: conversations will not show {count} with missing or wrong fields, such as {first}")
     if as_json:
         return console.say_json(done.as_json())
     for kept in done.left_alone:
@@ -36,13 +40,13 @@ def command(file: Path, as_json: bool, data: DataFolder) -> None:
     return console.say(f"Imported {describe(done)}")
 
 
-async def _import(data: DataFolder, path: Path) -> "Restoration":
+async def _import(data: DataFolder, path: Path, merge: bool) -> "Restoration":
     from moot_audit.importing import import_export
     from moot_log.log import Log
 
     async with connect(data) as bus:
         with progress_bar("Importing") as progress:
-            return await import_export(Log(bus), path, progress)
+            return await import_export(Log(bus), path, progress, merge=merge)
 
 
 @contextlib.contextmanager
