@@ -13,7 +13,7 @@ from faststream.nats import JStream, NatsMessage, PullSub
 from nats.aio.msg import Msg
 from nats.js import api
 
-from moot_bus import kill_points, logs, streams, tracing
+from moot_bus import kill_points, logs, streams
 from moot_bus.bus import Bus, undecoded
 from moot_bus.errors import Unavailable
 from moot_bus.reading import Stored
@@ -145,7 +145,6 @@ class Orders:
     async def _work(self, position: int, message: Msg) -> None:
         commit = Stored(position, message.subject, message.data, message.headers or {})
         logs.conversation.set(subjects.conversation_of(message.subject))
-        tracing.enter_order(message.data)
         disposition: Disposition = Later(0)
         try:
             disposition = await self._handler(Delivery(commit, message.metadata.num_delivered))

@@ -5,7 +5,6 @@ from the log alone, and a trace stays whole when another worker takes a run over
 """
 
 import contextlib
-import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -26,13 +25,10 @@ def configure(service: str, release: str) -> None:
         spans = Spans(service, release)
 
 
-def enter_order(commit: bytes) -> None:
-    """Make the ordered run the parent of whatever this task asks of other services."""
-    if spans:
-        with contextlib.suppress(ValueError, TypeError, KeyError):
-            for record in json.loads(commit):
-                if record["type"] == "run_ordered":
-                    spans.enter(record.get("turnId") or record["runId"], record["runId"])
+def enter_run(turn_id: str | None, run_id: str | None) -> None:
+    """Make a run the parent of whatever this task asks of other services."""
+    if spans and run_id:
+        spans.enter(turn_id or run_id, run_id)
 
 
 def headers() -> dict[str, str] | None:

@@ -30,6 +30,7 @@ _RETRY_S = 0.1
 class _Waiting:
     decide: Decide
     future: asyncio.Future[list[Event]]
+    patient: bool
     events: list[Event] = field(default_factory=list)
     error: Exception | None = None
 
@@ -46,13 +47,14 @@ class Conversation:
         self._in_flight: list[Event] = []
         self._landed = False
 
-    async def append(self, decide: Decide) -> list[Event]:
+    async def append(self, decide: Decide, *, patient: bool = False) -> list[Event]:
         """Store `decide(state)` as one commit, deciding again whenever another writer came first.
 
         `decide` must not change the state. Whatever it returns or raises held for the log's true end. While NATS is
-        away this waits; a caller that gives up cannot know whether its events were stored.
+        away this waits; a caller that gives up cannot know whether its events were stored. A `patient` one waits
+        while the log is full, too. Decisions are stored in the order of the calls.
         """
-        waiting = _Waiting(decide, asyncio.get_running_loop().create_future())
+        waiting = _Waiting(decide, asyncio.get_running_loop().create_future(), patient)
         self._waiting.append(waiting)
         self._writer = self._writer or self._store.bus.spawn(self._write())
         return await waiting.future
@@ -105,6 +107,9 @@ class Conversation:
                     await asyncio.sleep(_RETRY_S)
                     continue
                 except Exception as error:
+                    if isinstance(error, Refused) and error.code == "storage_full":
+                        await asyncio.sleep(_RETRY_S)
+                        batch = [each for each in batch if not each.patient]
                     for each in batch:
                         each.error = error
                 for each in batch:
@@ -118,7 +123,7 @@ class Conversation:
             self._waiting, self._writer = [], None
 
     def _decide(self) -> tuple[list[_Waiting], list[tuple[Event, bytes]], Address | None]:
-        """Join the waiting decisions, up to the second that needs a subject of its own."""
+        """Join the waiting decisions, up to the first that needs another subject."""
         draft, batch, address = Draft(self.state), [], None
         encoded: list[tuple[Event, bytes]] = []
         for waiting in self._waiting:
@@ -127,10 +132,10 @@ class Conversation:
                 if (state := draft.state).erased:
                     raise Refused("not_found", "this conversation was erased")
                 events = [self._stamp(event, seq) for seq, event in enumerate(waiting.decide(state), state.seq + 1)]
-                addresses = [found for event, _ in events if (found := event.address())]
-                if len(set(addresses)) > 1 or (len(addresses) > 1 and addresses[0] != subjects.FOLLOW_UP):
-                    raise ValueError("one decision may hold only one order")
-                if addresses and address:
+                addresses = {found for event, _ in events if (found := event.address())}
+                if len(addresses) > 1:
+                    raise ValueError("one decision's orders must all have the same address")
+                if address and addresses - {address}:
                     break
                 address = address or next(iter(addresses), None)
                 waiting.events = [event for event, _ in events]
@@ -156,7 +161,7 @@ class Conversation:
     async def _commit(self, events: list[tuple[Event, bytes]], address: Address | None, batch: list[_Waiting]) -> bool:
         """Whether these events were stored. False if another writer came first."""
         expected, turn = self.state.position, self.state.turn
-        own_turn = turn and address and events[-1][0].turn_id == turn.id
+        own_turn = turn and address and all(event.turn_id == turn.id for event, _ in events if event.address())
         headers = {TURN_POSITION: str(turn.position)} if turn and own_turn else {}
         data = await commits.encode(events, self._store.blobs)
         self._in_flight, self._landed = [event for event, _ in events], False

@@ -48,13 +48,14 @@ class Log(Store):
 
     @contextlib.asynccontextmanager
     async def watch(
-        self, conversation_id: str, position: int, turn_position: int | None = None
+        self, conversation_id: str, position: int, turn_position: int | None = None, seq: int | None = None
     ) -> AsyncIterator[Conversation]:
         """A conversation that has reached a position, and keeps up with other writers.
 
-        With `turn_position`, nothing before that turn is read.
+        With `turn_position`, nothing before that turn is read. `seq`, of an event there, may spare a read.
         """
-        async with self._use(conversation_id, turn_position) as handle:
+        is_short = seq is not None and seq < _EVENTS_PER_SNAPSHOT
+        async with self._use(conversation_id, turn_position, is_short=is_short) as handle:
             handle.follower = handle.follower or self.bus.spawn(handle.conversation.follow())
             try:
                 async with asyncio.timeout(30):
@@ -71,10 +72,14 @@ class Log(Store):
                 await self.snapshots.save(conversation.id, conversation.state)
 
     @contextlib.asynccontextmanager
-    async def _use(self, conversation_id: str, turn_position: int | None) -> AsyncIterator[_Handle]:
+    async def _use(
+        self, conversation_id: str, turn_position: int | None, *, is_short: bool = False
+    ) -> AsyncIterator[_Handle]:
         if (handle := self._handles.get(conversation_id)) is None:
             if turn_position:
                 state = State(position=turn_position - 1)
+            elif is_short:
+                state = State()
             else:
                 state = await self.snapshots.load(conversation_id) or State()
             fresh = _Handle(Conversation(self, conversation_id, state), not turn_position, state.seq)

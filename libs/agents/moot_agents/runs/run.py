@@ -1,6 +1,5 @@
 """A run in the hands of a worker: what every step is given."""
 
-import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
@@ -25,8 +24,6 @@ from moot_search.language import detect_language
 
 T = TypeVar("T")
 Rule = Callable[[Draft], object]
-
-_FULL_RETRY_S = 0.5
 
 
 class RunLost(Exception):
@@ -62,7 +59,6 @@ class Run:
     unfinished_text: Callable[[], str] = str
     """What the model has written of the reply that it is giving."""
     _deferred: list[Rule] = field(default_factory=list)
-    _flushing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
     def state(self) -> RunState:
@@ -107,11 +103,26 @@ class Run:
 
     async def write(self, rule: Callable[[Draft], T]) -> T:
         """Store what a rule adds to the draft, provided that the run is still this worker's. It may be run again."""
-        async with self._flushing:
-            if deferred := self._deferred:
-                self._deferred = []
-                return await self._append(deferred, rule)
-        return await self._append([], rule)
+        deferred, self._deferred = self._deferred, []
+        results: list[T] = []
+
+        def decide(state: State) -> list[Event]:
+            if not self.is_held(state):
+                raise RunLost
+            draft = Draft(state)
+            for each in deferred:
+                each(draft)
+            results.append(rule(draft))
+            return draft.events
+
+        try:
+            # Patient, because giving up would throw away a result that has been paid for.
+            await self.conversation.append(decide, patient=True)
+        except Refused as refusal:
+            if refusal.code == "not_found":
+                raise RunLost from refusal
+            raise
+        return results[-1]
 
     async def flush(self) -> None:
         if self._deferred:
@@ -124,27 +135,3 @@ class Run:
             value = await work()
             await self.write(lambda draft: draft.add(StepComplete(step=key, value=value), run_id=self.id))
         return self.state.steps[key]
-
-    async def _append(self, deferred: list[Rule], rule: Callable[[Draft], T]) -> T:
-        results: list[T] = []
-
-        def decide(state: State) -> list[Event]:
-            if not self.is_held(state):
-                raise RunLost
-            draft = Draft(state)
-            for each in deferred:
-                each(draft)
-            results.append(rule(draft))
-            return draft.events
-
-        while True:
-            try:
-                await self.conversation.append(decide)
-                return results[-1]
-            except Refused as refusal:
-                if refusal.code == "not_found":
-                    raise RunLost from refusal
-                if refusal.code != "storage_full":
-                    raise
-                # Giving up would throw away a result that has been paid for.
-                await asyncio.sleep(_FULL_RETRY_S)

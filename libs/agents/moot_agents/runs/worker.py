@@ -12,6 +12,7 @@ from moot_agents.phrases import phrase
 from moot_agents.runs.run import Run, RunLost, Suspended, Workplace
 from moot_agents.runs.speaker import say
 from moot_agents.teams.team import Team
+from moot_bus import tracing
 from moot_bus.errors import Refused, Unavailable
 from moot_bus.orders import Delivery, Disposition, Done, Lost
 from moot_contracts import subjects
@@ -41,20 +42,27 @@ class Worker:
         """By release and name."""
 
     async def handle(self, delivery: Delivery) -> Disposition:
+        """One commit may order several runs, such as the specialists that a lead asks at once."""
         log, stored = self.workplace.log, delivery.commit
         records = (await decode(stored.position, stored.data, log.blobs)).records
-        order = next((parse_event(each) for each in reversed(records) if each["type"] == "run_ordered"), None)
-        if not isinstance(order, RunOrdered) or order.run_id is None or (order.release, order.team) not in self.teams:
+        events = (parse_event(record) for record in records if record["type"] == "run_ordered")
+        orders = [each for each in events if isinstance(each, RunOrdered) and (each.release, each.team) in self.teams]
+        if not orders:
             return Done()
-        turn_position = None if order.turn_id in (order.run_id, None) else int(stored.headers.get(TURN_POSITION, 0))
-        async with log.watch(subjects.conversation_of(stored.subject), stored.position, turn_position) as conversation:
-            if is_wanted(conversation.state, order.run_id, order.seq):
-                if run := await self._claim(conversation, order, delivery.count):
-                    await self._while_held(run)
-                    await log.snapshot_if_due(conversation)
-                if is_wanted(conversation.state, order.run_id, order.seq):
-                    return Lost()
-        return Done()
+        delegated = all(order.turn_id not in (order.run_id, None) for order in orders)
+        turn_position = int(stored.headers.get(TURN_POSITION, 0)) if delegated else None
+        conversation_id = subjects.conversation_of(stored.subject)
+        async with log.watch(conversation_id, stored.position, turn_position, orders[0].seq) as conversation:
+            runs = (self._carry_out(conversation, order, delivery.count) for order in orders)
+            for error in filter(None, await asyncio.gather(*runs, return_exceptions=True)):
+                raise error
+            await log.snapshot_if_due(conversation)
+            return Lost() if any(_is_wanted(conversation, order) for order in orders) else Done()
+
+    async def _carry_out(self, conversation: Conversation, order: RunOrdered, delivery: int) -> None:
+        tracing.enter_run(order.turn_id, order.run_id)
+        if _is_wanted(conversation, order) and (run := await self._claim(conversation, order, delivery)):
+            await self._while_held(run)
 
     async def _claim(self, conversation: Conversation, order: RunOrdered, delivery: int) -> Run | None:
         team, state = self.teams[order.release, order.team], conversation.state.run(order.run_id)
@@ -80,11 +88,11 @@ class Worker:
             return draft.events
 
         try:
-            claimed = await conversation.append(decide)
+            claimed = await conversation.append(decide, patient=True)
         except Refused as refusal:
             if refusal.code == "not_found":
                 return None
-            raise Unavailable("NATS", str(refusal)) from refusal
+            raise
         return Run(self.workplace, conversation, state.id, claim.holder, team, agent or team.lead) if claimed else None
 
     async def _while_held(self, run: Run) -> None:
@@ -127,6 +135,10 @@ class Worker:
                 return Ending("timeout", output=run.unfinished_text() or None)
             logger.exception("a run of %s failed", run.agent.name)
             return run.failure("internal_error", f"{type(error).__name__}: {error}"[:500])
+
+
+def _is_wanted(conversation: Conversation, order: RunOrdered) -> bool:
+    return is_wanted(conversation.state, order.run_id or "", order.seq)
 
 
 def _close(draft: Draft, run: Run, ending: Ending) -> None:
