@@ -89,7 +89,7 @@ class Director:
                 attachments=attached if files else [],
             )
             if outcome.status != "completed":
-                stopped = self._stopped(outcome, shown=speaks)
+                stopped = self._stopped(outcome, keep_output=not (speaks or schema))
             elif schema and (fault := _fault(outcome.output, schema)):
                 stopped = Stopped(run.failure("bad_output", f"{agent}: {fault}"))
                 problem = f"{instruction('bad_output', fault=fault)}\n\n"
@@ -162,9 +162,9 @@ class Director:
         if key not in self.run.state.steps:
             await self.run.write(both)
 
-    def _stopped(self, outcome: AgentComplete, *, shown: bool) -> Stopped:
+    def _stopped(self, outcome: AgentComplete, *, keep_output: bool) -> Stopped:
         if outcome.status != "error":
-            return Stopped(Ending(outcome.status), "" if shown else outcome.output)
+            return Stopped(Ending(outcome.status), outcome.output if keep_output else "")
         code, _, detail = (outcome.detail or "internal_error").partition(": ")
         try:
             return Stopped(self.run.failure(code, f"{outcome.agent_name}: {detail or code}"))

@@ -82,6 +82,8 @@ def read_agent(path: Path, findings: Findings | None = None) -> tuple[Agent, Yam
     for key in (key for key in fields if key not in keys):
         # Other runtimes' keys are welcome, unless one looks like a slip for ours.
         if close := closest(key, keys, 0.8):
+            if close.startswith("disallowed"):  # To ignore it would give the agent more than was meant.
+                raise head.error(f"there is no key named {key}: did you mean {close}?", key)
             findings.add("warning", head, f"the key {key} is ignored: did you mean {close}?", key)
     agent = make_agent(head, fields)
     parts = [agent.prompt, prompt]
@@ -90,4 +92,6 @@ def read_agent(path: Path, findings: Findings | None = None) -> tuple[Agent, Yam
             parts.append(split_frontmatter(path.parent / name, read_text(path.parent / name), Findings())[1])
         except TeamError as error:
             raise head.error(f"include: {name}: {error.cause}", "include") from error
+    if not (agent.spec or any(parts)):
+        findings.add("warning", head, "it has no prompt: write one under the frontmatter, or give a `spec:`")
     return agent.model_copy(update={"prompt": "\n\n".join(filter(None, parts)).strip()}), head

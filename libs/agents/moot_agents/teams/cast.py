@@ -34,11 +34,10 @@ def read_cast(
     cast: dict[str, Written] = {}
     for path in sorted(folder.glob("agents/**/[!.]*.[mM][dD]")):
         try:
-            agent, head = read_agent(path, findings)
-            if path.stem.lower() == "readme" and not head.value:
-                continue
-            if path.parent.name != "agents" and not head.value:
-                continue  # Text that an agent includes.
+            agent, head = read_agent(path, found := Findings())
+            if not head.value and (path.stem.lower() == "readme" or path.parent != folder / "agents"):
+                continue  # Notes, or text that an agent includes.
+            findings.all += found.all
             if agent.name in cast:
                 raise head.error(f"{cast[agent.name].source.path.name} is also named {agent.name}", "name")
             cast[agent.name] = Written(agent, head)

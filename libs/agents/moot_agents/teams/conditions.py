@@ -179,10 +179,11 @@ def _variables_in(text: str, scope: Scope) -> tuple[list[str], str]:
     found = []
     for dotted in re.findall(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+", text):
         owner, _, fields = dotted.partition(".")
-        if not (known := names_in(owner, scope.names)):
+        if known := names_in(owner, scope.names):
+            found.append(f"{known[0]}.{fields}")
+            text = text.replace(dotted, " ")
+        elif closest(owner, scope.names, 0.75) or fields in words()["synonyms"]:  # Any other is a word, as Node.js is.
             raise Unclear(suggest("variable", owner, scope.names))
-        found.append(f"{known[0]}.{fields}")
-        text = text.replace(dotted, " ")
     if found:
         return found, text
     for name, source in words()["synonyms"].items():

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,9 @@ _LARGEST_BYTES = 500_000
 _MOST_NODES = 50_000
 _MOST_CHARACTERS = 2_000_000
 _DEEPEST = 40
+# Text from a web page or a Chinese keyboard has other spaces, which YAML would take for part of a value.
+_LINE_START = re.compile(r"^[ \xa0\u3000]*(?:-[ \xa0\u3000]+)*(?:[A-Za-z_]\w*:[\xa0\u3000]+)?", re.MULTILINE)
+_HINTS = {"'\\t'": ": indent with spaces, not tabs", "'`'": ": remove the code fence, or quote the value"}
 
 
 class TeamError(MootError):
@@ -31,7 +35,9 @@ class TeamError(MootError):
 
 def closest(name: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
     by_lowercase = {each.lower(): each for each in known}
-    close = difflib.get_close_matches(name.lower()[:200], by_lowercase, n=1, cutoff=cutoff)
+    close = difflib.get_close_matches(
+        unicodedata.normalize("NFKC", name[:200]).lower(), by_lowercase, n=1, cutoff=cutoff
+    )
     return by_lowercase[close[0]] if close else None
 
 
@@ -74,14 +80,15 @@ class Yaml:
 
     def __init__(self, path: Path, text: str, first_line: int = 1) -> None:
         self.path, self._first_line = path, first_line
-        loader = _Loader("")
+        loader, text = _Loader(""), _LINE_START.sub(lambda start: re.sub("[\xa0\u3000]", " ", start[0]), text)
         try:
             self._root = yaml.compose(text, _Loader)
             self._check_nodes()
             self.value: dict[str, Any] = clean(loader.construct_document(self._root) or {}) if self._root else {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + first_line if error.problem_mark else None
-            raise TeamError(path, f"it is not valid YAML: {error.problem}", line) from error
+            hint = next((fix for sign, fix in _HINTS.items() if sign in str(error.problem)), "")
+            raise TeamError(path, f"it is not valid YAML: {error.problem}{hint}", line) from error
         except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError, RecursionError) as error:
             line = first_line + text.count("\n", 0, getattr(error, "position", 0))
             raise TeamError(path, f"it is not valid YAML: {' '.join(str(error).split())[:200]}", line) from error

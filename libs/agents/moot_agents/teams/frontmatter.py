@@ -9,6 +9,7 @@ from moot_agents.teams.findings import Findings
 
 _FENCE = re.compile(r"^---[^\S\n]*(?:\n|\Z)", re.MULTILINE)
 _KEY = re.compile(r"([A-Za-z][\w-]*):(.*)")
+_RESTRICTION = re.compile(r"\W*disallowed[_ -]?tools", re.IGNORECASE)
 _FREE_TEXT = ("name", "description", "displayName", "display_name")
 _KEYS = {*_FREE_TEXT, "tools", "disallowedTools", "disallowed_tools", "model", "effort", "include", "spec", "color"}
 _KEYS |= {"maxTurns", "max_turns", "maxTokens", "max_tokens", "timeoutMs", "timeout_ms", "prompt"}
@@ -49,6 +50,10 @@ def _quote_free_text(path: Path, written: str, first_line: int) -> list[str]:
             blocks.append([line])
         else:
             blocks[-1].append(line)
+        if len(blocks[-1]) > 1 and blocks[-1][0].startswith(_FREE_TEXT) and _RESTRICTION.match(line):
+            raise TeamError(
+                path, "this restriction would be read as part of the text above: put that in quotes", number
+            )
         if len(blocks[-1]) > 500:
             raise TeamError(path, "this value is not valid YAML, and too long to guess at: put it in quotes", number)
     lines = []

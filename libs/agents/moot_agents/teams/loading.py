@@ -51,7 +51,7 @@ def _load(folder: Path, release: str | None, findings: Findings) -> Team | None:
     if (file := spec_file(folder)) is None:
         raise TeamError(folder, "it has no team.yaml: make a team with `moot team new NAME`")
     source = Yaml(file, read_text(file))
-    spec = source.validate(TeamSpec, {"name": folder.name} | source.value)
+    spec = source.validate(TeamSpec, source.value | {"name": source.value.get("name") or folder.name})
     variant = release if "orchestration" in spec.releases.get(str(release), ()) else None
     within = ("releases", variant, "orchestration") if variant else ("orchestration",)
     written = _read_orchestration(

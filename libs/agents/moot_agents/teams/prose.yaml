@@ -15,7 +15,7 @@ after_number:
 
 # Other words for the variables that a mode has.
 synonyms:
-  score: 'scores?d?|scoring|rating|rated|grade|marks?|points?|分数|评分|得分|打分|总分|分值|(?<=\d)\s*分(?!钟)'
+  score: 'scores?d?|scoring|rating|rated|grade|分数|评分|得分|打分|总分|分值|(?<=\d)\s*分(?!钟)'
   confidence: 'confidence|confident|certainty|置信度|可信度|信心|把握'
   round: 'rounds?|turns?|轮数|轮次|回合数?|轮'
   iteration: 'iterations?|steps?|rounds?|turns?|calls?|迭代次数|迭代|步数|轮数|次数|步|轮|次'
@@ -35,6 +35,7 @@ scale: '(?:out of|/|满分为?)\s*\d+\s*分?|\d+\s*分制|on a scale (?:of|from)
 consequence: '(?:\bthen\b|\botherwise\b|否则|不然|就(?![要得是]?\s*[<>=\d])|则|才).*|(?:^|(?<=,))\s*(?:replan|re-plan|plan again|try again|ask\b|pass$|重新规划|重做|通过$).*'
 
 times: 'times?|retries|retry|attempts?|tries|次|遍'
+at_most: 'at most|only|just|up to|max|no more than|最多|至多|只|仅|不超过|上限|限'
 other_units: 'seconds?|secs?|s\b|ms\b|minutes?|points?|秒|毫秒|分'
 never_retry: '(?:no|not|never|n''t|without) re-?tr|不要?再?重试|无需重试|不用重试'
 stage_number: '(?:stage|step|阶段|步骤)\s*#?(\d+)|第\s*(\d+)\s*个?(?:阶段|步|环节)|(\d+)(?:st|nd|rd|th) (?:stage|step)'

@@ -15,8 +15,10 @@ from moot_log.decisions.closing import Ending
 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "number"}
 _SUBTASK = record(task=_TEXT, depends_on={"type": "array", "items": {"type": "integer"}}, risky={"type": "boolean"})
-_PLAN = record(subtasks={"type": "array", "items": _SUBTASK | {"required": ["task", "risky"]}}, confidence=_NUMBER)
-_REVIEW = record(feedback=_TEXT, score=_NUMBER, confidence=_NUMBER) | {"required": ["score", "confidence"]}
+# Only what the mode cannot do without is required, for servers that ignore the schema.
+_SUBTASKS = {"type": "array", "items": _SUBTASK | {"required": ["task"]}}
+_PLAN = record(subtasks=_SUBTASKS, confidence=_NUMBER) | {"required": ["subtasks"]}
+_REVIEW = record(feedback=_TEXT, score=_NUMBER, confidence=_NUMBER) | {"required": ["score"]}
 
 
 @directed
@@ -39,7 +41,7 @@ async def answer(director: Director) -> Ending:
             await _execute(director, mode, f"subtask:{number}.{index}", asked, subtasks, done)
         work = joined(asked, *_results(done))
         review = await director.ask(f"reflect:{number}", REFLECTOR, work, schema=_REVIEW, retries=1)
-        material = joined(work, tagged("feedback", review))
+        material, review = joined(work, tagged("feedback", review)), {"confidence": math.nan} | review
         again, _ = await director.holds(f"replan:{number}", mode.reflect_phase.replan_threshold, review, material)
         await _ask_if_unsure(director, mode, number, request, review)
         if not again:
@@ -61,8 +63,9 @@ async def _plan(director: Director, mode: Autonomous, number: int, request: str,
     task = joined(background(run), about, known, instruction("plan", most=most))
     plan = await director.ask(f"plan:{number}", PLANNER, task, schema=_PLAN, files=True, retries=1)
     subtasks: list[Json] = plan["subtasks"][:most]
-    # There is no score yet, and nothing compared with NaN is true.
-    values = {"risky": any(each["risky"] for each in subtasks), "confidence": plan["confidence"], "score": math.nan}
+    # What the plan leaves out counts against it. There is no score yet, and nothing compared with NaN is true.
+    risky = any(each.get("risky", True) for each in subtasks)
+    values = {"risky": risky, "confidence": plan.get("confidence", 0), "score": math.nan}
     material = joined(about, tagged("request", request), tagged("plan", subtasks))
     if (
         human.enabled

@@ -138,6 +138,8 @@ class Workflow(Orchestration):
         changes: Json = {"condition": reader.condition(gate.condition, scope, *at, "condition"), "on_fail": stage.name}
         with reader.at(*at, "on_fail"):
             named, retries = self._target(gate.on_fail), prose.times(gate.on_fail, bare=False)
+            if retries == 1 and not prose.mentions("at_most", gate.on_fail):
+                retries = None  # "Write it one more time" says what to do, not how often.
             if named and named not in earlier:
                 raise prose.Unclear(f"{named.name} comes later: work can only go back")
             if retries is not None and "max_retries" in gate.model_fields_set and retries != gate.max_retries:

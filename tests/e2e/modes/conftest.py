@@ -1,0 +1,36 @@
+import pytest
+
+from tests.support.example_teams import EXAMPLES
+from tests.support.mode_script import Script
+from tests.support.mode_teams import write_mode_teams
+from tests.support.model_server import ModelServer
+from tests.support.stack import Stack
+
+
+@pytest.fixture(scope="session")
+def modes_stack(tmp_path_factory):
+    """Not the common stack, whose every start would pay for these many teams."""
+    folder, model = tmp_path_factory.mktemp("modes"), ModelServer().start()
+    (effects := folder / "effects").touch()
+    env = {"EFFECTS": effects, "MOOT_RETRY_BACKOFF": 0.01}
+    stack = Stack(folder, model, env=env, teams=[write_mode_teams(folder / "teams"), EXAMPLES])
+    stack.effects = lambda chat: [line.split()[1] for line in effects.read_text().splitlines() if chat.id in line]
+    try:
+        yield stack.start()
+    finally:
+        stack.stop()
+        model.stop()
+
+
+@pytest.fixture
+def stack(modes_stack):
+    modes_stack.model.reset()
+    already = len(modes_stack.logs())
+    yield modes_stack
+    print(modes_stack.logs()[already:])
+    assert modes_stack.model.refusals == modes_stack.model.script_errors == []
+
+
+@pytest.fixture
+def script(stack):
+    return lambda **replies: Script(stack.model, **replies)
