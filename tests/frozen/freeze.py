@@ -1,0 +1,119 @@
+"""Freeze a stack's data as this version writes it, for test_frozen.py to open ever after.
+
+    python -m tests.frozen.freeze NAME
+
+Run it once for each release. A folder that has been released is never made again: it stands for users' data.
+"""
+
+import asyncio
+import gzip
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from base64 import b64encode
+from contextlib import closing
+from pathlib import Path
+
+from moot_audit.projection import Copy
+from moot_bus import streams
+from moot_bus.settings import DataFolder
+from moot_memory.projection import rebuild as rebuild_memory
+from tests.support.model_server import ModelServer
+from tests.support.postgres import PostgresServer
+from tests.support.postgres_programs import find_postgres
+from tests.support.record_history import make_history
+from tests.support.stack import TEAMS, Chat, Stack
+from tests.support.workshop import script
+
+
+def take_turns(stack):
+    history = make_history(stack)
+    script(stack.model, lead=["Another way."])
+    forked = Chat(stack, stack.moot("fork", history.ann.id, "--at", 12).stdout.strip(), history.ann.token)
+    forked.ask("Try another way")
+    (erased := stack.chat("workshop", "cy")).ask("Forget me")
+    stack.moot("erase", "cy", "--yes")
+    stack.moot("route", "set", "workshop", "stable=90", "alone=10")
+    return [history.ann, history.bob, forked], erased
+
+
+def what_was_shown(stack, chats, erased):
+    starts = {chat.id: [event["seq"] for event in chat.events("model_start")] for chat in chats}
+    return {
+        "transcripts": {chat.id: chat.transcript() for chat in chats},
+        "modelCalls": starts,
+        "erased": erased.id,
+        "waiting": chats[1].id,
+        "stats": stack.call("GET", "/v1/stats"),
+        "memory": {user: stack.call("GET", "/v1/memory", params={"userId": user})["facts"] for user in ("ann", "bob")},
+        "routes": stack.call("GET", "/v1/routes"),
+    }
+
+
+async def messages(stack):
+    """Every stream, message by message. NATS's own files would tie the tests to one version of it."""
+    async with stack.bus() as bus:
+        return [
+            {
+                "subject": stored.subject,
+                "headers": {name: value for name, value in stored.headers.items() if not name.startswith("Nats-")},
+                "base64": b64encode(stored.data).decode(),
+            }
+            for stream in streams.configurations()
+            async for stored in bus.reader.read(stream.name, ">")
+        ]
+
+
+def sqlite_file(path):
+    with closing(sqlite3.connect(path)) as live, closing(sqlite3.connect(copy := path.with_suffix(".copy"))) as still:
+        live.backup(still)
+    return copy.read_bytes()
+
+
+def postgres_dump(stack):
+    async def project():
+        async with stack.bus() as bus, Copy.open(bus, data := DataFolder(stack.data)) as copy:
+            await copy.catch_up()
+            await rebuild_memory(bus, data)
+
+    server = PostgresServer().start()
+    try:
+        with server.database() as url:
+            os.environ["MOOT_DATABASE_URL"] = url
+            asyncio.run(project())
+            dump = subprocess.check_output([find_postgres() / "pg_dump", "--inserts", "--no-owner", url])
+    finally:
+        server.stop()
+    # Settings and psql's own commands differ between versions of PostgreSQL.
+    return b"".join(line for line in dump.splitlines(keepends=True) if not line.startswith((b"SET ", b"\\", b"--")))
+
+
+def main(name):
+    if (target := Path(__file__).parent / name).exists():
+        sys.exit(f"{name} is already frozen: choose another name")
+    model = ModelServer().start()
+    with tempfile.TemporaryDirectory() as folder:
+        stack = Stack(folder, model, teams=[TEAMS / "workshop"], env={"LOGNAME": "operator"})
+        try:
+            shown = what_was_shown(stack, *take_turns(stack.start()))
+            files = {
+                "shown.json": json.dumps(shown, ensure_ascii=False).encode(),
+                "streams.json": json.dumps(asyncio.run(messages(stack))).encode(),
+                "export.jsonl": stack.moot("export").stdout.encode(),
+                "audit.db": sqlite_file(stack.data / "audit.db"),
+                "memory.db": sqlite_file(stack.data / "memory.db"),
+                "postgres.sql": postgres_dump(stack),
+            }
+        finally:
+            stack.stop()
+            model.stop()
+    target.mkdir()
+    for file, content in files.items():
+        (target / f"{file}.gz").write_bytes(gzip.compress(content, mtime=0))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
