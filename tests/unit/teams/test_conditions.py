@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from moot_agents.teams import expressions, prose
 from moot_agents.teams.conditions import Condition, Scope, understand
-from moot_agents.teams.orchestrations.conversation import SCOPE as TALK
+from moot_agents.teams.orchestrations.conversation import ENDING as TALK
 
-GATE = Scope(["user_query", "draft", "verdict"], subject="verdict")
-PLAN = Scope(["score", "confidence", "risky"], bare="score <")
+GATE = Scope(["user_query", "draft", "verdict"], subject="verdict", bare=">=")
+PLAN = Scope(["score", "confidence", "risky"], bare="<")
 
 
 def read(text, scope):
@@ -25,6 +25,8 @@ def read(text, scope):
         "the score is at least 7",
         "Scores seven or higher.",
         "a rating of 7+",
+        "{verdict.score} >= 7",
+        "7 or more",
         "verdict.score is greater than or equal to 7",
         "if the reviewer's score reaches 7, then pass",
         "a score of no less than 7 out of 10",
@@ -63,6 +65,10 @@ def test_a_comparison_is_taken_however_it_is_put(text):
         ("max_rounds", TALK, "round >= max_rounds", None),
         ("轮数用完了", TALK, "round >= max_rounds", None),
         ("the round limit is reached", TALK, "round >= max_rounds", None),
+        ("最多 8 轮", TALK, "round >= 8", None),
+        ("no more than 8 rounds", TALK, "round >= 8", None),
+        ("低于 0.7", PLAN, "score < 0.7", None),
+        ("verdict.passed is true", GATE, "verdict.passed is true", None),
         ("讨论满六轮", TALK, "round >= 6", None),
         ("after 12 rounds", TALK, "round >= 12", None),
         ("consensus or max_rounds", TALK, "round >= max_rounds", "consensus"),
@@ -87,6 +93,7 @@ def test_what_can_be_computed_is_and_the_rest_is_judged(text, scope, expression,
         ("it makes at least 3 points", GATE),
         ("the score is never under 7", GATE),
         ("draft is good", GATE),
+        ("verdict.status is approved", GATE),
         ("结论十分清楚", GATE),
         ("the draft follows style.md", GATE),
         ("It mentions Node.js, e.g. in the title", GATE),
@@ -101,6 +108,7 @@ def test_prose_with_no_single_comparison_is_left_whole_to_the_judge(text, scope)
     [
         ("verdct.score >= 7", "did you mean verdict"),
         ("verdct.score 不低于 7", "did you mean verdict"),
+        ("verdict.status == approved", "write 'approved'"),
         ("len(drafts) > 7", "did you mean draft"),
         ("评分高于 7 或 8", "compared with 8"),
         ("score above 7 8", "7 or 8"),

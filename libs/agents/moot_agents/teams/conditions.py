@@ -16,6 +16,7 @@ from moot_agents.teams.prose import NUMBER, Unclear, names_in, normal, pattern, 
 _LONGEST = 1000
 _SIGNS = {"≥": ">=", "≧": ">=", "≤": "<=", "≦": "<=", "≠": "!=", "&&": " and ", "||": " or "}
 _SIGNS |= {"“": '"', "”": '"', "‘": "'", "’": "'"}
+_SINGLE = ("true", "false", "none", "null")
 _SIGN = "[<>=!]=|[<>]"
 
 
@@ -49,16 +50,18 @@ class Scope:
     """The variable of which any other name is a field: `score` for `verdict.score`."""
     counter: str | None = None
     """The variable that counts up to `max_<counter>s`."""
+    ends: bool = False
+    """The condition ends the counting, so "at most 8 rounds" holds at the eighth, not before it."""
     bare: str | None = None
-    """What stands before a number that is written alone."""
+    """The comparison of the score that a number alone stands for."""
 
 
 def understand(condition: Condition, scope: Scope) -> Condition:
     """Raises Unclear."""
-    alone = scope.bare and re.fullmatch(NUMBER, condition.written)
-    if whole := _as_expression(f"{scope.bare} {condition.written}" if alone else condition.written, scope):
+    text = re.sub(r"\{([\w.]+)\}", r"\1", condition.written)
+    if whole := _as_expression(text, scope) or _as_threshold(text, scope):
         return condition.model_copy(update={"expression": whole})
-    clauses, joins = _split(condition.written, scope)
+    clauses, joins = _split(text)
     computed = [_as_expression(each, scope) or _as_comparison(each, scope) for each in clauses]
     if not any(computed):
         return condition.model_copy(update={"question": condition.written})
@@ -72,6 +75,14 @@ def understand(condition: Condition, scope: Scope) -> Condition:
     return condition.model_copy(
         update={"expression": expression, "question": f" {join} ".join(judged) or None, "join": join}
     )
+
+
+def _as_threshold(text: str, scope: Scope) -> str | None:
+    """`0.7` or `below 0.7`, where only the score can be meant."""
+    signs = "|".join([*words()["before_number"].values(), *words()["after_number"].values(), _SIGN])
+    if not scope.bare or not re.fullmatch(rf"(?:{signs})?\s*{NUMBER}\s*(?:{signs})?", text := normal(_plain(text))):
+        return None
+    return _as_comparison(f"score {scope.bare if re.fullmatch(NUMBER, text) else ''} {text}", scope)
 
 
 def _plain(text: str) -> str:
@@ -95,8 +106,19 @@ def _as_expression(text: str, scope: Scope) -> str | None:
     operands = [each for each in ast.walk(tree) if isinstance(each, ast.Attribute | ast.Subscript | ast.Call)]
     if unknown and not operands and not re.search(rf"{_SIGN}|['\"]", _plain(text)):
         return None
-    if any(isinstance(each, ast.Is | ast.IsNot) for each in ast.walk(tree)) and re.search(r"\d|['\"]", text):
+    compared = [
+        pair
+        for each in ast.walk(tree)
+        if isinstance(each, ast.Compare)
+        for pair in zip(each.ops, each.comparators, strict=True)
+    ]
+    if any(
+        isinstance(sign, ast.Is | ast.IsNot) and ast.unparse(right).lower() not in _SINGLE for sign, right in compared
+    ):
         return None
+    for sign, right in compared:
+        if isinstance(sign, ast.Eq | ast.NotEq) and isinstance(right, ast.Name) and right in unknown:
+            raise Unclear(f"{suggest('variable', right.id, scope.names)}. If it is text, write '{right.id}'")
     if part := expressions.forbidden(tree):
         allowed = ", ".join(expressions.FUNCTIONS)
         raise Unclear(f"a condition cannot use {part}: it may compare, calculate and call {allowed}")
@@ -117,7 +139,7 @@ def _is_limit(text: str, scope: Scope) -> bool:
     return bool(scope.counter and re.search(words()["limit"], text))
 
 
-def _split(text: str, scope: Scope) -> tuple[list[str], set[str]]:
+def _split(text: str) -> tuple[list[str], set[str]]:
     """Its clauses, and the words that join them. A comma alone means `and`."""
     text = _plain(text)
     # The `or` of "7 or more" joins nothing, and neither does one in quotes.
@@ -164,7 +186,7 @@ def _as_comparison(clause: str, scope: Scope) -> str | None:
     if scope.counter in variables:
         # "两轮都同意" counts rounds, but is no limit on them.
         rest = pattern(words()["around_count"]).sub("", re.sub(f"{NUMBER}|{_SIGN}", "", rest)).strip()
-        signs = set() if rest else signs or {">="}
+        signs = set() if rest else {">="} if not signs or (scope.ends and signs == {"<="}) else signs
     if not signs:
         return None
     if len(signs) > 1 or len(numbers) > 1 or len(variables) > 1:

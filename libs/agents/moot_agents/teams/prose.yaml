@@ -20,9 +20,9 @@ synonyms:
   round: 'rounds?|turns?|轮数|轮次|回合数?|轮'
   iteration: 'iterations?|steps?|rounds?|turns?|calls?|迭代次数|迭代|步数|轮数|次数|步|轮|次'
 
-limit: 'max[_ ]?(?:imum )?(?:number of )?(?:rounds?|iterations?|turns?|steps?)|(?:round|iteration|turn|step)s? (?:limit|cap)|(?:out of|all) (?:the )?(?:rounds|iterations|turns|steps)|最[大多高](?:的)?(?:轮[数次]?|回合数?|迭代(?:次数)?|次数|步数)|(?:轮[数次]|回合数?|次数|步数|迭代)(?:达到|到达|到|已达)?(?:上限|用[完尽满]|耗尽)|(?:达到|到达)上限'
+limit: 'max[_ ]?(?:imum )?(?:number of )?(?:rounds?|iterations?|turns?|steps?)|(?:round|iteration|turn|step)s? (?:limit|cap|(?:are |is )?(?:exhausted|used up))|(?:out of|all) (?:the )?(?:rounds|iterations|turns|steps)|最[大多高](?:的)?(?:轮[数次]?|回合数?|迭代(?:次数)?|次数|步数)|(?:轮[数次]|回合数?|次数|步数|迭代)(?:达到|到达|到|已达)?(?:上限|用[完尽满]|耗尽)|(?:达到|到达)上限'
 # What may stand around a count of rounds without changing its meaning.
-around_count: 'after|once|when|if|the|of|is|are|has|have|been|we|it|they|for|number|total|in|up|used|done|reached|completed?|passed|discussion|debate|stop|end|已经?|一?共|总|累计|用|满|完|了|到|第|个|的|之?后|时|当|如果|经过|进行|讨论|对话|辩论|发言|执行|循环|结束|停止|次数|即'
+around_count: 'after|once|when|if|the|of|is|are|has|have|been|we|it|they|for|number|total|in|up|used|done|reached|completed?|passed|discussion|debate|stop|end|已经?|一?共|总|累计|用|满|完|了|到|第|个|的|之?后|时|当|如果|经过|进行|讨论|对话|辩论|发言|执行|循环|结束|停止|聊|跑|说|够|次数|即'
 consensus: 'consensus|agree|unanimous|共识|一致|同意'
 final_answer: 'final[_ ]answer|最终(?:的)?(?:答案|回答|答复)'
 otherwise: 'otherwise|else|default|always|其他(?:情况)?|其余(?:情况)?|否则|默认|总是'

@@ -54,7 +54,7 @@ class Autonomous(Orchestration):
         reflect, human = self.reflect_phase, self.human_in_loop
         threshold = reader.condition(
             reflect.replan_threshold,
-            Scope(("score", "confidence"), bare="score <"),
+            Scope(("score", "confidence"), bare="<"),
             "reflect_phase",
             "replan_threshold",
         )

@@ -1,5 +1,6 @@
 """`multi_agent_conversation`: agents take turns to speak."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
@@ -16,6 +17,7 @@ from moot_agents.teams.spec import OneOrMore, Section, Texts
 from moot_contracts.base import Json
 
 SCOPE = Scope(("user_query", "round", "max_rounds", "last_speaker", "last_message"), counter="round")
+ENDING = dataclasses.replace(SCOPE, ends=True)
 
 
 class Participant(Section):
@@ -94,7 +96,7 @@ class Discussion(Orchestration):
             reader.error(f"the role {roles[index]} is listed twice", "agents", index)
         ends = []
         for index, rule in enumerate(self.termination):
-            condition = reader.condition(rule.condition, SCOPE, "termination", index, "condition")
+            condition = reader.condition(rule.condition, ENDING, "termination", index, "condition")
             ends.append(rule.model_copy(update={"condition": condition}))
             if rule.action:
                 reader.reading(rule.action, "the default: end the discussion", "termination", index, "action")

@@ -16,7 +16,7 @@ from moot_agents.teams.wording import wording
 MARKER = "FINAL_ANSWER"
 PARTIAL = "hand in the partial result, marked unfinished"
 
-_SCOPE = Scope(("iteration", "max_iterations"), counter="iteration")
+_SCOPE = Scope(("iteration", "max_iterations"), counter="iteration", ends=True)
 
 
 class Termination(Section):

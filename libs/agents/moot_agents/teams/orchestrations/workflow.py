@@ -134,7 +134,7 @@ class Workflow(Orchestration):
         if (gate := stage.gate) is None:
             return stage
         earlier = [each for group in self.groups[: self.group_of(stage.name) + 1] for each in group]
-        scope = Scope(["user_query", *(each.output for each in earlier)], subject=stage.output)
+        scope = Scope(["user_query", *(each.output for each in earlier)], subject=stage.output, bare=">=")
         changes: Json = {"condition": reader.condition(gate.condition, scope, *at, "condition"), "on_fail": stage.name}
         with reader.at(*at, "on_fail"):
             named, retries = self._target(gate.on_fail), prose.times(gate.on_fail, bare=False)
