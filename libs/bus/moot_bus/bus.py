@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from typing import Any, Self
 
@@ -27,6 +28,7 @@ logger = logging.getLogger("moot.bus")
 
 MINIMUM_SERVER = (2, 12)
 _REFUSED = "Moot-Refused"
+_NO_LEADER = 10008
 
 
 class Bus:
@@ -78,7 +80,7 @@ class Bus:
         keep_cancels(client)
         bus = cls(broker, client, on_reconnect)
         try:
-            await bus._prepare()
+            await bus._prepare(3 * patience_s)
             yield bus
         finally:
             await bus._close()
@@ -146,17 +148,26 @@ class Bus:
                 if self._responses:
                     await asyncio.wait(self._responses)
 
-    async def _prepare(self) -> None:
+    async def _prepare(self, patience_s: float) -> None:
         version = self.client.connected_server_version
         if (version.major or 0, version.minor or 0) < MINIMUM_SERVER:
             # An older one ignores the header that keeps two writers from both winning.
             raise MootError(f"nats-server {version.major}.{version.minor} is too old: Moot needs 2.12 or later")
-        try:
-            await streams.create_missing(self.js)
-        except nats.errors.Error as error:
-            raise Unavailable("JetStream", f"{error}; start nats-server with JetStream on") from error
         await self.reader.start()
-        await self.routes.refresh()
+        deadline = time.monotonic() + patience_s
+        while True:
+            try:
+                await streams.create_missing(self.js)
+                await self.routes.refresh()
+                break
+            except (nats.errors.Error, Unavailable) as error:
+                # A cluster answers nothing about a stream while it elects a leader, as for one just created.
+                passing = isinstance(error, TimeoutError | Unavailable) or getattr(error, "err_code", 0) == _NO_LEADER
+                if not passing:
+                    raise Unavailable("JetStream", f"{error}; start nats-server with JetStream on") from error
+                if time.monotonic() > deadline:
+                    raise Unavailable("JetStream", "it did not answer; in a cluster, most nodes must be up") from error
+                await asyncio.sleep(0.25)
         self.spawn(self.routes.keep_fresh())
 
     async def _close(self) -> None:

@@ -1,6 +1,7 @@
 """Starting, watching and stopping a local stack."""
 
 import asyncio
+import contextlib
 import importlib.util
 import os
 import signal
@@ -70,7 +71,9 @@ class _Stack:
             try:
                 await until_first([stop.wait(), self._serve(on_ready), self._until_unused(users)])
             finally:
-                self._note(url=None)
+                # A full disk must not keep the stack from stopping in order.
+                with contextlib.suppress(OSError):
+                    self._note(url=None)
                 stop.clear()
                 # A second signal does not wait for the turns in hand.
                 await until_first([stop.wait(), self._stop_in_order()])
