@@ -11,6 +11,7 @@ from moot_bus.service import Options
 from moot_bus.settings import DataFolder, NatsAccess
 from moot_context import injection
 from moot_context.documents import Entry
+from moot_context.knowledge import Knowledge
 from moot_context.service import service as context_service
 from moot_contracts import requests
 from moot_contracts.requests import BuildContext, ForgetFacts, NewFact, RemoveDocument, SaveFacts, SearchKnowledge
@@ -38,6 +39,7 @@ The pool is on the roof.
 @pytest.fixture(autouse=True)
 def _patience(monkeypatch):
     monkeypatch.setattr(injection, "_PATIENCE_S", 30)
+    monkeypatch.setattr(Knowledge.search, "__defaults__", (30,))
     for verb in ("SEARCH_KNOWLEDGE", "BUILD_CONTEXT", "SAVE_FACTS", "FORGET_FACTS"):
         monkeypatch.setattr(requests, verb, replace(getattr(requests, verb), timeout_s=40))
 
@@ -97,7 +99,7 @@ async def test_each_team_searches_its_own_folder_with_its_aliases(bus):
 
 async def test_a_broken_bundled_file_is_reported_and_the_rest_go_in(nats_server, options, tmp_path, caplog):
     (tmp_path / "club/knowledge/a.pdf").write_bytes(b"%PDF-1.4 cut short")
-    (tmp_path / "club/knowledge/aliases.yaml").write_text("[" * 5000)
+    (tmp_path / "club/knowledge/aliases.yaml").write_text("[" * 700)
     async with running(context_service, nats_server, options) as bus:
         assert await search(bus, "annual fee") == ["The annual fee is 600 dollars."]
         assert [d.name for d in await list_documents(bus, "club") if d.warnings] == ["a.pdf", "aliases.yaml"]

@@ -34,9 +34,12 @@ def command() -> None:
 def search(text: str, limit: int, team: str, teams: Sequence[Path], as_json: bool, data: DataFolder) -> None:
     """Find the passages that answer a question, best first."""
     from moot_contracts.requests import SEARCH_KNOWLEDGE, Passages, SearchKnowledge
+    from moot_log.knowledge import list_documents
 
     async def ask() -> Passages:
         async with connect(data, start=True, teams=teams) as bus:
+            # Waits for the index, which a stack that has only just started may still be building.
+            await list_documents(bus, team)
             return await bus.request(
                 SEARCH_KNOWLEDGE, SearchKnowledge(team=team, query=text[:32_000], limit=limit), team
             )
