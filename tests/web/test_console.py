@@ -27,7 +27,8 @@ def test_a_rollback_moves_the_next_turn_of_an_open_conversation(page, stack):
     page.get_by_role("textbox", name="Releases").fill("alone")
     try:
         button(page, "Set route").click()
-        row = page.get_by_role("table", name="Routes").get_by_role("row").filter(has_text="workshop")
+        target = page.get_by_text("workshop", exact=True)
+        row = page.get_by_role("table", name="Routes").get_by_role("row").filter(has=target)
         expect(row.get_by_role("cell").nth(1)).to_have_text("alone 100%")
         expect(button(page, "Set route")).to_be_enabled()
         assert chat.ask("One").of("turn_start")[0]["release"] == "alone"

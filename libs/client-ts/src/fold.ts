@@ -22,6 +22,8 @@ function changes(view: View, event: MootEvent): Partial<View> {
     }
     case "turn_start":
       return { entries: [...entries, newAnswer(event)], unanswered: [] };
+    case "conversation_forked":
+      return { unanswered: [] };
     case "state_update":
       return { state: event.state };
     case "notice_accepted":

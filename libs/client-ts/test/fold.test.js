@@ -38,3 +38,9 @@ test("folding leaves the earlier view as it was", () => {
   fold(earlier, second);
   assert.deepEqual(earlier, copy);
 });
+
+test("a fork waits for no answer, even if it was cut just after a message", () => {
+  const events = numbered({ type: "user_message", messageId: "m", content: "Hi" }, { type: "conversation_forked" });
+  assert.deepEqual(fold(EMPTY_VIEW, events[0]).unanswered, ["m"]);
+  assert.deepEqual(events.reduce(fold, EMPTY_VIEW).unanswered, []);
+});
