@@ -1,13 +1,14 @@
 import pytest
 
+from tests.support.example_teams import EXAMPLES
 from tests.support.model_server import ModelServer
-from tests.support.stack import Stack
+from tests.support.stack import TEAMS, Stack
 
 
 @pytest.fixture(scope="package")
 def _battered(tmp_path_factory):
     model = ModelServer().start()
-    stack = Stack(tmp_path_factory.mktemp("battered"), model, env={"MOOT_ACK_WAIT": "1"})
+    stack = Stack(tmp_path_factory.mktemp("battered"), model, teams=[TEAMS, EXAMPLES], env={"MOOT_ACK_WAIT": "1"})
     try:
         yield stack.start()
     finally:

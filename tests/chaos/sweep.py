@@ -3,6 +3,7 @@
 Each lane is a release of its own, with its own workers, so that lanes run side by side.
 """
 
+import contextlib
 import itertools
 import signal
 import time
@@ -17,7 +18,7 @@ from tests.support.workshop import witnessed
 
 SERVICES = ("coordinator", "specialists")
 POINTS = ("before_append", "after_append", "before_ack", "after_ack")
-_QUICK_TAKEOVER = {"MOOT_ACK_WAIT": "0.4"}
+QUICK_TAKEOVER = {"MOOT_ACK_WAIT": "0.4"}
 
 
 @dataclass
@@ -28,29 +29,38 @@ class Trial:
     record: object
 
 
-def sweep(stack, team, folder, message, *, services=SERVICES, points=POINTS, stride=1, at_rest=None):
+@contextlib.contextmanager
+def routed(stack, team, *releases):
+    def route(*releases):
+        stack.call("POST", "/v1/routes", json={"target": team, "weights": dict.fromkeys(releases, 1), "force": True})
+        time.sleep(1)  # a route reaches every process within a second
+
+    route(*releases)
+    try:
+        yield RouteTable.model_validate(stack.call("GET", "/v1/routes"))
+    finally:
+        route("stable")
+
+
+def sweep(stack, team, folder, message, *, points=POINTS, stride=1, is_over=None):
     """Every trial, up to and including the first of each lane whose kill point the turn no longer reached."""
-    lanes = {f"lane{index}": each for index, each in enumerate(itertools.product(services, points))}
-    body = {"target": team, "weights": dict.fromkeys(lanes, 1), "force": True}
-    stack.call("POST", "/v1/routes", json=body)
-    table = RouteTable.model_validate(stack.call("GET", "/v1/routes"))
-    time.sleep(1)  # a route reaches every process within a second
+    lanes = {f"lane{index}": each for index, each in enumerate(itertools.product(SERVICES, points))}
 
     def run_lane(release):
-        lane = _Lane(stack, team, folder, release, table, message, at_rest)
+        lane = _Lane(stack, team, folder, release, table, message, is_over)
         try:
             return list(lane.trials(*lanes[release], stride))
         finally:
             lane.close()
 
-    with ThreadPoolExecutor(4) as pool:
+    with routed(stack, team, *lanes) as table, ThreadPoolExecutor(4) as pool:
         return [trial for trials in pool.map(run_lane, lanes) for trial in trials]
 
 
 class _Lane:
-    def __init__(self, stack, team, folder, release, table, message, at_rest):
+    def __init__(self, stack, team, folder, release, table, message, is_over):
         self.stack, self.team, self.folder, self.release = stack, team, folder, release
-        self.table, self.message, self.at_rest = table, message, at_rest
+        self.table, self.message, self.is_over = table, message, is_over
         self.workers = {}
 
     def trials(self, service, point, stride):
@@ -76,7 +86,7 @@ class _Lane:
         def finished():
             if self.workers[service] is doomed and not doomed.is_alive():
                 self._start(service)
-            return self.at_rest(chat) if self.at_rest else chat.events("end")
+            return self.is_over(chat) if self.is_over else chat.events("end")
 
         wait_until(finished, lambda: f"a turn killed at {service} {kill_at}: {[e['type'] for e in chat.events()]}")
         doomed.join(0.2)  # its last acknowledgement follows the end
@@ -90,5 +100,5 @@ class _Lane:
         return Trial(f"{service} {kill_at}", killed, chat.answer(sent), witnessed(chat, sent))
 
     def _start(self, service, **env):
-        self.workers[service] = fork_worker(self.stack, service, self.release, [self.folder], _QUICK_TAKEOVER | env)
+        self.workers[service] = fork_worker(self.stack, service, self.release, [self.folder], QUICK_TAKEOVER | env)
         return self.workers[service]
