@@ -30,6 +30,15 @@ def test_a_lead_asks_three_specialists_and_answers(stack):
     assert turn.end["totalTokens"]["output"] == sum(call.usage["output_tokens"] for call in stack.model.calls)
 
 
+def test_a_specialist_streams_only_if_its_deadline_may_cut_its_reply(stack, chat):
+    stack.chat("fanout").ask("Hello")
+    assert [bool(call.request.body.get("stream")) for call in stack.model.calls] == [True, False, False, False, True]
+
+    script(stack.model, lead=[calls("invoke_hasty h"), "Done."])
+    chat.ask("Go")
+    assert last_request(stack.model, "hasty").body["stream"]
+
+
 def test_three_specialists_work_at_the_same_time(stack, chat):
     release = threading.Event()
     held = [Reply("advice", hold=release)]

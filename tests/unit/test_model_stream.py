@@ -49,6 +49,20 @@ def test_a_stream_reads_the_same_wherever_its_bytes_are_cut():
         ]
 
 
+def test_a_reply_in_one_piece_reads_as_its_stream_does():
+    streamed, whole = read(WHOLE)[0], Reply(lambda _: None)
+    usage = {"input_tokens": 7, "cache_read_input_tokens": 3, "output_tokens": 5}
+    whole.take_whole(json.dumps({"content": streamed.content(), "stop_reason": "tool_use", "usage": usage}).encode())
+    assert (whole.content(), whole.stop_reason, whole.usage) == (streamed.content(), "tool_use", streamed.usage)
+
+
+@pytest.mark.parametrize("body", [b"", b"<html>", b"[]", b"{}", b'{"type": "error", "error": {}}'])
+def test_a_body_that_is_no_reply_is_a_failure_worth_a_retry(body):
+    with pytest.raises(ModelFailed) as failed:
+        Reply(lambda _: None).take_whole(body)
+    assert failed.value.failure == "transient"
+
+
 @pytest.mark.parametrize("written", ['{"a": ', "[1]", '{"a": NaN}', '{"a":' * 5000 + "1" + "}" * 5000])
 def test_tool_input_that_cannot_be_used_is_marked(written):
     reply, _ = read(stream(*block(0, {"type": "tool_use", "id": "t", "name": "look"}, {"partial_json": written})))

@@ -71,6 +71,8 @@ class Bus:
             graceful_timeout=0.5,
             drain_timeout=1,
             logger=None,
+            # Its dependency injection would cost every message a trip to a thread.
+            apply_types=False,
         )
         try:
             async with asyncio.timeout(patience_s):
@@ -187,8 +189,8 @@ class Bus:
 
 
 async def undecoded(message: Any) -> Any:
-    """A FastStream decoder for handlers that read the bytes themselves."""
-    return message.body
+    """A FastStream decoder for handlers that take the message as it is."""
+    return message
 
 
 def _refusal(error: Exception) -> Refusal:

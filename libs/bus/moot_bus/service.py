@@ -67,6 +67,7 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
         announcers = [Announcer(bus, announcement) for announcement in announcements]
         # What was imported lives for good: spare the collector from walking it again and again.
         gc.freeze()
+        gc.set_threshold(20_000, 10, 10)
         gc.enable()
         await metrics.answer_scrapes(bus.client, name)
         for announcer in announcers:

@@ -74,7 +74,8 @@ class Conversation:
             self._fold(commit)
 
     async def follow(self) -> None:
-        async with contextlib.aclosing(self._store.follow(self.id, self.state.position, self.state.seq)) as feed:
+        following = self._store.follow(self.id, known=lambda: (self.state.position, self.state.seq))
+        async with contextlib.aclosing(following) as feed:
             async for batch in feed:
                 for commit in batch:
                     self._fold(commit)

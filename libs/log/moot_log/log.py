@@ -47,6 +47,17 @@ class Log(Store):
             yield handle.conversation
 
     @contextlib.asynccontextmanager
+    async def open_new(self, conversation_id: str) -> AsyncIterator[Conversation]:
+        """One that is thought not to exist, so nothing is read. An append finds out if it does."""
+        async with self._use(conversation_id, None, is_short=True) as handle:
+            yield handle.conversation
+
+    def last_known(self, conversation_id: str) -> State | None:
+        """What this process has in hand, which may be out of date."""
+        handle = self._handles.get(conversation_id)
+        return handle.conversation.state if handle and handle.whole and handle.conversation.state.user_id else None
+
+    @contextlib.asynccontextmanager
     async def watch(
         self, conversation_id: str, position: int, turn_position: int | None = None, seq: int | None = None
     ) -> AsyncIterator[Conversation]:

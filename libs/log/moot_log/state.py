@@ -1,8 +1,10 @@
 """What the fold knows about a conversation: enough to run its next step, and no more."""
 
-from copy import copy
-from dataclasses import dataclass, field
-from typing import Any, Literal
+import functools
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
 
 from moot_contracts.base import Json
 from moot_contracts.events import (
@@ -27,6 +29,7 @@ from moot_contracts.events import (
     UserMessage,
 )
 
+T = TypeVar("T")
 Outcome = ToolComplete | ToolError | AgentComplete
 
 LEADER = "leader"
@@ -104,7 +107,7 @@ class RunState:
         return self.claim.holder if self.claim and current and not self.awaits and not self.result else None
 
     def copy(self) -> "RunState":
-        twin = copy(self)
+        twin = _shallow(self)
         twin.history, twin.failures = [*self.history], [*self.failures]
         twin.replies, twin.calls, twin.steps = {**self.replies}, {**self.calls}, {**self.steps}
         return twin
@@ -150,7 +153,7 @@ class Turn:
         return [shown for shown in self.shown if shown.run_id == run_id and shown.seq > after]
 
     def copy(self) -> "Turn":
-        twin = copy(self)
+        twin = _shallow(self)
         twin.runs = {key: run.copy() for key, run in self.runs.items()}
         twin.shown, twin.cost_by_agent = [*self.shown], {**self.cost_by_agent}
         return twin
@@ -293,9 +296,20 @@ class State:
 
     def copy(self) -> "State":
         """One that can be folded further without changing this one. Events and entries never change, so are shared."""
-        twin = copy(self)
+        twin = _shallow(self)
         twin.turn = self.turn.copy() if self.turn else None
         twin.crew = self.crew.copy() if self.crew else None
         twin.history, twin.inbox = [*self.history], [*self.inbox]
         twin.message_seqs, twin.approvals = {**self.message_seqs}, {**self.approvals}
         return twin
+
+
+def _shallow(original: T) -> T:
+    """As `copy.copy`, which takes six times as long. Most decisions copy the state."""
+    kind: type = type(original)
+    return type(original)(*_values_of(kind)(original))
+
+
+@functools.cache
+def _values_of(kind: type) -> Callable[[Any], tuple[Any, ...]]:
+    return operator.attrgetter(*(each.name for each in fields(kind)))

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 
 import nats.errors
 from nats.aio.msg import Msg
@@ -68,11 +68,14 @@ class Store:
                 high = middle
         return low
 
-    async def follow(self, conversation_id: str, position: int = 0, seq: int = 0) -> AsyncGenerator[list[Commit]]:
+    async def follow(
+        self, conversation_id: str, position: int = 0, seq: int = 0, known: Callable[[], tuple[int, int]] | None = None
+    ) -> AsyncGenerator[list[Commit]]:
         """Every commit after a position (whose last event is `seq`), then new ones, each once and in order.
 
         Live messages are only a short cut. After a gap, a reconnection or a silence, the stream itself is read; a
-        slow reader's backlog is dropped for the same reason. An empty list means that all is quiet.
+        slow reader's backlog is dropped for the same reason. An empty list means that all is quiet. `known` gives
+        the position and `seq` that a reader has come to by other means, such as its own writes.
         """
         backlog: deque[tuple[int, bytes]] = deque()
         wake, behind, held, quiet = asyncio.Event(), True, 0, _QUIET_S
@@ -96,6 +99,8 @@ class Store:
             while True:
                 wake.clear()
                 fresh: list[Commit] = []
+                if known:
+                    position, seq = max((position, seq), known())
                 try:
                     if behind:
                         behind, held = False, 0

@@ -45,7 +45,8 @@ async def create(gateway: Gateway, caller: Caller, team: str, conversation_id: s
         ConversationSummary(conversation_id=conversation_id, user_id=caller.user_id, team=team, created_at=now())
     )
     try:
-        await gateway.write(Conversation(gateway.log, conversation_id, State()), begin)
+        async with gateway.log.open_new(conversation_id) as conversation:
+            await gateway.write(conversation, begin)
     except Refused:
         with contextlib.suppress(Unavailable, Refused):
             await gateway.directory.remove(caller.user_id, conversation_id)

@@ -73,7 +73,9 @@ class Gateway:
         raise HttpProblem(404, "unknown_team", f"There is no team {name!r}. This token may use: {names}.")
 
     async def check(self, caller: Caller, conversation_id: str) -> None:
-        """Raise 404 unless the caller may read this conversation. Reads only its first event."""
+        """Raise 404 unless the caller may read this conversation. Reads at most its first event."""
+        if (state := self.log.last_known(conversation_id)) and caller.may_reach(state.user_id, state.team):
+            return
         if is_name(conversation_id):
             page, _ = await self.log.page(conversation_id, 0, limit=1)
             # In a cluster, the replica that answered may not have a new conversation yet.

@@ -115,7 +115,7 @@ class Playback(Outside):
         else:
             tape.new_calls += 1
             try:
-                await self.models.stream(request, reply)
+                await self.models.ask(request, reply)
             finally:
                 self.spent_usd += find_model(request["model"]).price.cost(reply.usage)
 

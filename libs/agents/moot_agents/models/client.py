@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import Self
 
+from pydantic_core import to_json
+
 from moot_agents.models.failures import ModelFailed, failure_of
 from moot_agents.models.stream import Reply
 from moot_bus.errors import MootError
@@ -22,13 +24,13 @@ class ModelClient:
             raise MootError("ANTHROPIC_API_KEY holds a character that no key has: copy it again")
         if base_url and not base_url.startswith(("http://", "https://")):
             raise MootError("ANTHROPIC_BASE_URL must start with https:// or http://")
-        self._status_error = anthropic.APIStatusError
+        self._timeout_s = number("MOOT_MODEL_TIMEOUT", 60)
         self._sdk = anthropic.AsyncAnthropic(
             api_key=api_key,
             base_url=base_url or "https://api.anthropic.com",
             # The SDK's own retries would not be recorded, and wait as long as a server likes.
             max_retries=0,
-            timeout=anthropic.Timeout(number("MOOT_MODEL_TIMEOUT", 60), connect=5),
+            timeout=anthropic.Timeout(self._timeout_s, connect=5),
             http_client=anthropic.DefaultAioHttpClient(
                 limits=httpx2.Limits(max_connections=10_000, keepalive_expiry=30)
             ),
@@ -45,23 +47,31 @@ class ModelClient:
             if client:
                 await client._sdk.close()
 
-    async def stream(self, request: Json, reply: Reply) -> None:
+    async def ask(self, request: Json, reply: Reply) -> None:
         """Fill `reply` to its stop reason, or raise ModelFailed."""
+        import anthropic
+        import httpx2
+
+        streamed = reply.expected_s is None or reply.expected_s > self._timeout_s
+        # Not `messages.create`, which walks and copies the whole history in Python on every call.
+        body = to_json(request | {"stream": True} if streamed else request)
         try:
-            # As `extra_body`, the history is not walked and copied by the SDK on every call.
-            async with self._sdk.messages.with_streaming_response.create(
-                model=request["model"], max_tokens=request["max_tokens"], messages=[], stream=True, extra_body=request
-            ) as response:
-                async for chunk in response.iter_bytes():
-                    reply.feed(chunk)
-            reply.feed(b"\n")
+            response = await self._sdk.post("/v1/messages", cast_to=httpx2.Response, content=body, stream=streamed)
+            async with contextlib.aclosing(response):
+                if streamed:
+                    async for chunk in response.aiter_bytes():
+                        reply.feed(chunk)
+                    reply.feed(b"\n")
+                else:
+                    reply.take_whole(response.content)
         except ModelFailed:
             raise
-        except self._status_error as error:
+        except anthropic.APIStatusError as error:
             raise failure_of(error.status_code, error.message, error.response.headers) from error
         except Exception as error:
             # Once the body has begun, the errors are the transport's own, of no one type.
             if reply.stop_reason is None:
+                reply.began |= not (streamed or isinstance(error.__cause__, httpx2.ConnectError))
                 raise ModelFailed("transient", f"{type(error).__name__}: {error}") from error
         if reply.stop_reason is None:
             raise ModelFailed("transient", "the reply ended before its stop reason")

@@ -3,9 +3,12 @@
 It bears with compatible servers: `message_start`, `message_stop`, usage and a tool's first `input` may be missing.
 """
 
+import contextlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
+
+from pydantic_core import from_json
 
 from moot_agents.models.failures import ModelFailed, failure_in_stream
 from moot_agents.models.loose_json import is_storable, parse_object
@@ -27,7 +30,9 @@ _LARGEST_BYTES = 64 << 20
 
 
 class Reply:
-    def __init__(self, on_text: Callable[[str], None]) -> None:
+    def __init__(self, on_text: Callable[[str], None], expected_s: float | None = None) -> None:
+        self.expected_s = expected_s
+        """The longest that it should take, if nobody needs any of it sooner. It may then come in one piece."""
         self.stop_reason: str | None = None
         self.usage = TokenUsage()
         self.began = False
@@ -41,17 +46,21 @@ class Reply:
         """Raises ModelFailed for an error in the stream, or a stream that makes no sense."""
         self._size += len(chunk)
         *lines, self._unread = (self._unread + chunk).split(b"\n")
-        try:
+        with _making_sense():
             if self._size > _LARGEST_BYTES:
                 raise ValueError("it does not end")
             for line in lines:
-                if line.startswith(b"data:") and (data := line[5:].decode(errors="replace").strip()) not in (
-                    "",
-                    "[DONE]",
-                ):
-                    self._read(json.loads(data))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise ModelFailed("transient", f"the reply could not be read: {error!r:.200}") from error
+                if line.startswith(b"data:") and (data := line[5:].strip()) not in (b"", b"[DONE]"):
+                    self._read(_parse(data))
+
+    def take_whole(self, body: bytes) -> None:
+        """A reply that was not streamed. Raises ModelFailed."""
+        with _making_sense():
+            if (message := _parse(body)).get("type") == "error":
+                self._read(message)
+            for index, block in enumerate(message["content"]):
+                self._read({"type": "content_block_start", "index": index, "content_block": block})
+            self._read({"type": "message_delta", "delta": message, "usage": message.get("usage")})
 
     def content(self) -> list[Json]:
         """Its blocks, as they may be sent back: none blank, and none of a kind that is unknown."""
@@ -121,3 +130,19 @@ class Reply:
         for theirs, ours in _USAGE.items():
             if type(count := (usage or {}).get(theirs)) is int and 0 < count < 10**9:
                 setattr(self.usage, ours, count)
+
+
+def _parse(data: bytes) -> Any:
+    try:
+        return from_json(data)
+    except ValueError:
+        # Slower, but it bears with half a character.
+        return json.loads(data.decode(errors="replace"))
+
+
+@contextlib.contextmanager
+def _making_sense() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise ModelFailed("transient", f"the reply could not be read: {error!r:.200}") from error

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import re
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ from moot_log.draft import Draft
 from moot_log.history import text_of
 from moot_log.state import Entry, State, is_task
 
+_SLOWEST_TOKENS_PER_S = 30
 _CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,128}")
 
 
@@ -102,7 +104,7 @@ async def _try(run: Run, question: Question, model: Model) -> ModelComplete:
     history = question.history(run.conversation.state, run.id)
     request = await build_request(prefix, history, start.max_tokens, lambda key: _attachment(run, key))
     speaker = Speaker(run, question.hidden, start.seq)
-    reply = Reply(speaker.hear if question.round else lambda _: None)
+    reply = Reply(speaker.hear if question.round else lambda _: None, _expected_s(run, start))
     run.unfinished_text = speaker.text
     try:
         await run.workplace.outside.model(run, request, reply)
@@ -162,6 +164,12 @@ async def _start(run: Run, question: Question, model: Model, prefix: Prefix) -> 
             raise OverBudget
         await run.conversation.until(lambda state: purse(run.team, state, run.id)[1] != decided)
     return run.state.open_call or decided
+
+
+def _expected_s(run: Run, start: ModelStart) -> float | None:
+    """Streaming costs several times as much, so it is for a user who waits, or a deadline that may cut the reply."""
+    longest_s = start.max_tokens / _SLOWEST_TOKENS_PER_S
+    return None if run.speaks or longest_s > (run.state.deadline or 0) - time.time() else longest_s
 
 
 def _outcome(start: ModelStart, model: Model, reply: Reply, failed: ModelFailed | None) -> ModelComplete:

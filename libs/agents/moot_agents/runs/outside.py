@@ -29,7 +29,7 @@ class Outside:
     async def model(self, run: "Run", request: Json, reply: Reply) -> None:
         """Fill `reply`, or raise ModelFailed."""
         assert self.models
-        await self.models.stream(request, reply)
+        await self.models.ask(request, reply)
 
     async def context(self, run: "Run", fetch: Callable[[], Awaitable[ContextBlocks]]) -> ContextBlocks:
         return await fetch()
