@@ -22,13 +22,14 @@ def publish() -> str:
 
 
 @pytest.mark.timeout(400)
-def test_edits_are_taken_up_broken_ones_are_not_and_a_paused_turn_is_told_what_changed(new_stack, model, tmp_path):
+@pytest.mark.parametrize("crash", [False, pytest.param(True, marks=pytest.mark.chaos)])
+def test_good_edits_are_taken_up_and_a_paused_turn_is_told_what_changed(new_stack, model, tmp_path, crash):
     """One story, because each step restarts workers."""
     agents = {"author": "", "publisher": "tools: [publish]"}
     losing = write_team(tmp_path / "losing", PIPELINE + RELEASING, agents, TOOLS)
     keeping = write_team(tmp_path / "keeping", PIPELINE + RELEASING, agents, TOOLS)
     said = Script(model, author="A draft.", publisher=lambda asked: "Out." if asked.tool_results else calls("publish"))
-    stack = new_stack(model, teams=[tmp_path], args=["--reload"])
+    stack = new_stack(model, teams=[tmp_path], args=["--reload"], env={"MOOT_STOP_GRACE": 0.1})
     chats = {team: stack.chat(team) for team in ("losing", "keeping")}
     sent = {team: chat.send("Write and publish") for team, chat in chats.items()}
     asked = {team: chat.wait_for("approval_requested") for team, chat in chats.items()}
@@ -36,8 +37,9 @@ def test_edits_are_taken_up_broken_ones_are_not_and_a_paused_turn_is_told_what_c
     (losing / "team.yaml").write_text(PIPELINE + RELEASING.replace("publisher", "publishr"))
     wait_until(lambda: "Not reloaded" in stack.logs(), "the broken edit to be reported", 100)
     assert "team.yaml:6: there is no agent named publishr: did you mean publisher?" in stack.logs()
-    stack.kill("coordinator")
-    stack.wait_until_up("coordinator")
+    if crash:
+        stack.kill("coordinator")
+        stack.wait_until_up("coordinator")
     stack.chat("losing").send("The last good version still runs")
     wait_until(lambda: said.order.count("publisher") == 3, "the last good version to run")
 

@@ -97,6 +97,7 @@ def test_claude_codes_files_load_and_what_we_lack_is_a_warning(tmp_path):
             model: opus
             color: blue
         """,
+        "new": "model: ballad",
         "reviewer": "name: 代码审查员\nmodel: inherit",
     }
     team = load_team(

@@ -75,7 +75,7 @@ def test_on_fail_takes_the_one_stage_that_the_prose_can_mean(tmp_path, prose, st
     team, findings = check(tmp_path, FLOW.replace("on_fail: draft", f"on_fail: {prose}"))
     gate = team.orchestration.stages[2].gate
     assert (gate.on_fail, gate.max_retries) == (stage, retries)
-    assert f"back to {stage}, at most {retries} times" in findings.of("reading")[-1].message
+    assert f"back to {stage}, at most {retries} time" in findings.of("reading")[-1].message
 
 
 @pytest.mark.parametrize(

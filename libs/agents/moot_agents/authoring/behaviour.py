@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from moot_agents.teams import prose
 from moot_agents.teams.orchestrations import Autonomous, Discussion, Graph, SingleAgent, Workflow
 from moot_agents.teams.team import Team
 
@@ -41,7 +42,7 @@ def describe_behaviour(team: Team) -> Behaviour:
         ("A tool fails", tool_error),
         (
             "The model fails",
-            f"It is retried {lead.model_retries} times, and so is the fallback model. Then the user is told.",
+            f"It is retried {prose.how_often(lead.model_retries)}, as is the fallback model. Then the user is told.",
         ),
         ("The time or the budget runs out", _PARTIAL),
         ("A worker dies", "Another goes on from the log. Finished steps are not done again."),
@@ -102,7 +103,7 @@ def _workflow(mode: Workflow) -> Behaviour:
         [
             (
                 "A stage fails, times out or gives unusable output",
-                f"It is retried {handling.stage_retry} times. {_PARTIAL}",
+                f"It is retried {prose.how_often(handling.stage_retry)}. {_PARTIAL}",
             )
         ],
         [("The last stage is done", "completed")],
@@ -111,7 +112,9 @@ def _workflow(mode: Workflow) -> Behaviour:
         for stage in group:
             own.routing.append((stage.name, stage.gate.condition.meaning() if stage.gate else "always", following))
             if gate := stage.gate:
-                own.routing.append((stage.name, f"otherwise, at most {gate.max_retries} times", gate.on_fail))
+                own.routing.append(
+                    (stage.name, f"otherwise, at most {prose.how_often(gate.max_retries)}", gate.on_fail)
+                )
                 then = _PARTIAL if gate.on_exhausted == "stop" else "The work goes on, and the answer says so."
                 own.errors.append((f"The gate of {stage.name} keeps failing", then))
                 own.endings += [(f"The gate of {stage.name} keeps failing", "max_turns")] * (

@@ -16,7 +16,8 @@ from moot_bus.errors import MootError
 
 INVOKE = "invoke_"
 
-_CLAUDE_CODE_MODEL = re.compile(r"inherit|default|.*(opus|sonnet|haiku|claude).*", re.IGNORECASE)
+_CLAUDE_CODE_MODEL = re.compile(r"[a-z]+|.*(opus|sonnet|haiku|claude).*", re.IGNORECASE)
+"""Its aliases are single words, and there are ever new ones."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -116,7 +117,7 @@ def _find_model(written: Written, findings: Findings) -> str:
         if not _CLAUDE_CODE_MODEL.fullmatch(name):
             findings.add("error", written.source, str(error), *at)
             return name
-        nearest = "haiku" if "haiku" in name.lower() else "sonnet"
+        nearest = "haiku" if "haiku" in name.lower() or closest(name, ["haiku"], 0.75) else "sonnet"
         if name.lower() not in ("inherit", "default", nearest):
             findings.add("warning", written.source, f"it runs on {nearest}, because {error}", *at)
         return nearest

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from moot_agents.teams.agent_files import Agent
 from moot_agents.teams.orchestrations import Autonomous, Discussion, Graph, Orchestration, Workflow
 from moot_agents.teams.orchestrations.base import END
+from moot_agents.teams.prose import how_often
 
 _LONGEST_LABEL = 80
 
@@ -80,7 +81,7 @@ def _workflow(mode: Workflow, names: dict[str, str]) -> Iterator[str]:
             exits.append((f"{node}g", "pass") if stage.gate else (node, stage.output))
             if gate := stage.gate:
                 yield _arrow(node, f'{node}g{{"{_text(gate.condition.written)}"}}', stage.output)
-                yield _arrow(f"{node}g", ids[gate.on_fail], f"fail, at most {gate.max_retries} times", "-.->")
+                yield _arrow(f"{node}g", ids[gate.on_fail], f"fail, at most {how_often(gate.max_retries)}", "-.->")
     yield from (_arrow(source, "answer", label) for source, label in exits)
 
 
@@ -92,7 +93,9 @@ def _autonomous(mode: Autonomous, names: dict[str, str]) -> Iterator[str]:
         yield _arrow("plan", _box("person", f"Ask the {human.approver}"), human.trigger.written)
         yield from (_arrow("person", "execute", "approved"), _arrow("person", "answer", "denied"))
     yield from (_arrow("plan", "execute"), _arrow("execute", 'reflect{"Reflect"}'))
-    yield _arrow("reflect", "plan", f"{reflect.replan_threshold.written}, at most {reflect.max_replans} times", "-.->")
+    yield _arrow(
+        "reflect", "plan", f"{reflect.replan_threshold.written}, at most {how_often(reflect.max_replans)}", "-.->"
+    )
     yield _arrow("reflect", 'answer(["Answer"])')
 
 

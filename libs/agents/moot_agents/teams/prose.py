@@ -97,3 +97,7 @@ def times(text: str, *, bare: bool = True) -> int | None:
     if not (number := numbers.pop()).isdigit() or int(number) > 20:
         raise Unclear(f"{number} is no number of retries: give a whole one up to 20")
     return int(number)
+
+
+def how_often(count: int) -> str:
+    return "1 time" if count == 1 else f"{count} times"

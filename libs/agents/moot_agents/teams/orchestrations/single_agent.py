@@ -73,7 +73,7 @@ class SingleAgent(Orchestration):
         if given.llm_error:
             with reader.at("error_handling", "llm_error"):
                 retries = prose.times(given.llm_error)
-                meaning = "the default: retry 2 times" if retries is None else f"retry {retries} times"
+                meaning = "the default: retry 2 times" if retries is None else f"retry {prose.how_often(retries)}"
                 reader.reading(given.llm_error, f"{meaning}, then explain", "error_handling", "llm_error")
         if given.timeout:
             reader.reading(given.timeout, f"the default: {PARTIAL}", "error_handling", "timeout")

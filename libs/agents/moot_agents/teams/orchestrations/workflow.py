@@ -146,7 +146,8 @@ class Workflow(Orchestration):
                 raise prose.Unclear(f"it says {retries} times, and max_retries {gate.max_retries}: keep one")
             target = named or self._default_target(stage, changes["condition"])
             changes |= {"on_fail": target.name, "max_retries": gate.max_retries if retries is None else retries}
-            meaning = f"{'' if named else 'the default: '}back to {target.name}, at most {changes['max_retries']} times"
+            often = prose.how_often(changes["max_retries"])
+            meaning = f"{'' if named else 'the default: '}back to {target.name}, at most {often}"
             reader.reading(gate.on_fail, meaning, *at, "on_fail")
         return stage.model_copy(update={"gate": gate.model_copy(update=changes)})
 
