@@ -61,11 +61,15 @@ def test_an_unchanged_release_costs_nothing_and_shows_no_difference(stack):
     other.cancel()
     hold.set()
 
+    model.script = None
+    (consulting := stack.chat("consulting")).ask("高才通B类需要什么条件？")
+    (graph := stack.chat("code-qa")).ask("Where is the log?")
+
     before, asked = traces(stack, [chat, other]), len(model.calls)
-    result = backtest(stack, "--release=stable", "--json", chats=[chat, other])
+    result = backtest(stack, "--release=stable", "--json", chats=[chat, other, consulting, graph])
     report = json.loads(result.stdout)
     assert (result.returncode, result.stderr, report["differences"]) == (0, "", [])
-    assert (report["turns"], report["skipped"]) == (7, {"it was cancelled": 1})
+    assert (report["turns"], report["skipped"]) == (9, {"it was cancelled": 1})
     assert (report["newCalls"], report["spentUsd"], len(model.calls)) == (0, 0, asked)
     assert report["costAfterUsd"] == report["costBeforeUsd"] > 0
     assert traces(stack, [chat, other]) == before

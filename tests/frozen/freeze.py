@@ -21,7 +21,8 @@ from moot_audit.projection import Copy
 from moot_bus import streams
 from moot_bus.settings import DataFolder
 from moot_memory.projection import rebuild as rebuild_memory
-from tests.support.model_server import ModelServer
+from tests.support import crew
+from tests.support.model_server import Fault, ModelServer, Reply
 from tests.support.postgres import PostgresServer
 from tests.support.postgres_programs import find_postgres
 from tests.support.record_history import make_history
@@ -36,8 +37,17 @@ def take_turns(stack):
     forked.ask("Try another way")
     (erased := stack.chat("workshop", "cy")).ask("Forget me")
     stack.moot("erase", "cy", "--yes")
+    odd = stack.chat("workshop", "dee")
+    stack.call("POST", f"{odd.path}/notice", token=odd.token, json={"notice": "We keep a record."})
+    script(stack.model, lead=[Reply("Too large for a commit.", thinking="🙂" * 70_000)])
+    stack.model.faults.append(Fault("status", status=401))
+    assert odd.ask("This fails").end["reason"] == "error"
+    odd.ask("This is stored by reference")
+    crew.script(stack.model, leader=[crew.hire("Ann")])
+    (guild := stack.chat("guild", "eve")).ask("Hire someone")
+    crew.at_rest(guild)
     stack.moot("route", "set", "workshop", "stable=90", "alone=10")
-    return [history.ann, history.bob, forked], erased
+    return [history.ann, history.bob, forked, odd, guild], erased
 
 
 def what_was_shown(stack, chats, erased):
@@ -96,7 +106,7 @@ def main(name):
         sys.exit(f"{name} is already frozen: choose another name")
     model = ModelServer().start()
     with tempfile.TemporaryDirectory() as folder:
-        stack = Stack(folder, model, teams=[TEAMS / "workshop"], env={"LOGNAME": "operator"})
+        stack = Stack(folder, model, teams=[TEAMS / "workshop", TEAMS / "guild"], env={"LOGNAME": "operator"})
         try:
             shown = what_was_shown(stack, *take_turns(stack.start()))
             files = {
