@@ -1,6 +1,5 @@
 """Requests that schemathesis makes up from our OpenAPI, valid and not, sent to a stack of this test's own."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,8 @@ import pytest
 from tests.support.workshop import script
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.chaos
+@pytest.mark.timeout(900)
 def test_no_generated_request_gets_a_500_or_an_answer_outside_the_schema(new_stack, model, tmp_path):
     stack = new_stack(model, env={"MOOT_STRIPE_WEBHOOK_SECRET": "whsec_test"})
     script(model)
@@ -23,8 +23,8 @@ def test_no_generated_request_gets_a_500_or_an_answer_outside_the_schema(new_sta
     )
     options = {
         "--checks": "not_a_server_error,response_schema_conformance,content_type_conformance",
-        "--phases": os.environ.get("SCHEMATHESIS_PHASES", "fuzzing"),
-        "--max-examples": os.environ.get("SCHEMATHESIS_EXAMPLES", "10"),
+        "--phases": "coverage,fuzzing",
+        "--max-examples": "40",
         "--seed": "1",
         "--request-timeout": "60",
         "--suppress-health-check": "all",

@@ -1,5 +1,6 @@
 """Following a conversation over SSE, and through more than one gateway."""
 
+import contextlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -72,9 +73,9 @@ def test_a_cursor_that_is_no_seq_is_refused(stack, chat):
     assert problem(stack.request("GET", f"{chat.path}/events?after=x")) == (422, "invalid_request")
 
 
-async def test_a_stalled_subscriber_holds_nobody_up_and_misses_nothing(stack, chat):
+async def test_stalled_subscribers_hold_nobody_up_and_miss_nothing(stack, chat):
     """12 MB, which is more than the sockets between the two can hold."""
-    url, filler = f"{stack.url}{chat.path}/events", "x" * 200_000
+    url, filler = f"{stack.url}{chat.path}/events", "x" * 200_000  # each is over a page
     with (
         bare_request(url, "GET", chat.token, "Accept: text/event-stream") as stalled,
         web_socket(stack.url, chat.token, max_queue=1) as deaf,
@@ -85,11 +86,13 @@ async def test_a_stalled_subscriber_holds_nobody_up_and_misses_nothing(stack, ch
                 message = HumanMessage(message_id=f"h{number}", content=filler, by="test")
                 await conversation.append(lambda _, message=message: [message])
             after = conversation.state.seq
-        other = stack.chat("workshop")
-        script(stack.model)
-        assert other.ask("Hello").text == "lead done"
-        with event_stream(f"{url}?after={after - 1}", chat.token) as events:
-            assert next(events)["seq"] == after
+        with contextlib.ExitStack() as latecomers:
+            for _ in range(50):
+                latecomers.enter_context(bare_request(url, "GET", chat.token, "Accept: text/event-stream"))
+            script(stack.model)
+            assert stack.chat("workshop").ask("Hello").text == "lead done"
+            with event_stream(f"{url}?after={after - 1}", chat.token) as events:
+                assert next(events)["seq"] == after
 
         lines = (line for line in stalled.makefile("rb") if line.startswith(b"data: "))
         assert [json.loads(next(lines)[6:])["seq"] for _ in range(60)] == list(range(2, 62))
