@@ -33,6 +33,8 @@ class Knowledge:
     def __init__(self, bus: Bus, parser: Parser, teams: Mapping[str, Path]) -> None:
         self._bus, self._parser = bus, parser
         self._libraries = {team: Library(bus, parser, team, path / "knowledge") for team, path in teams.items()}
+        self.indexed = asyncio.Event()
+        """Set once every team's documents have been."""
 
     async def search(self, request: SearchKnowledge, patience_s: float = SEARCH_KNOWLEDGE.timeout_s - 2) -> Passages:
         shelf = await self._library(request.team).shelf(patience_s)
@@ -71,6 +73,7 @@ class Knowledge:
                     for library in self._libraries.values():
                         await library.update()
                     seen = version
+                    self.indexed.set()
             await asyncio.sleep(_POLL_S)
 
     def _library(self, team: str) -> Library:

@@ -7,6 +7,7 @@ from functools import partial
 
 from moot_agents.teams.folders import find_teams
 from moot_bus.bus import Bus
+from moot_bus.roster import roll_call
 from moot_bus.service import Offer, Options
 from moot_context.injection import build_context
 from moot_context.knowledge import Knowledge
@@ -14,17 +15,24 @@ from moot_context.parsing import Parser
 from moot_context.recall import Recall
 from moot_contracts.requests import ADD_DOCUMENT, BUILD_CONTEXT, LIST_DOCUMENTS, REMOVE_DOCUMENT, SEARCH_KNOWLEDGE
 
+_INDEXING_S = 45
+
 
 @contextlib.asynccontextmanager
 async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     parser = Parser()
     knowledge = Knowledge(bus, parser, find_teams(f for f in options.team_folders if any(f.rglob("team.y*ml"))))
+    indexing = bus.spawn(knowledge.keep_fresh())
+    # Beside a worker that can already answer, as in a rolling restart, take no request before the index is built.
+    if (await roll_call(bus, 0.2)).workers("context", options.release):
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_INDEXING_S):
+                await knowledge.indexed.wait()
     await bus.answer(SEARCH_KNOWLEDGE, options.release, knowledge.search)
     await bus.answer(ADD_DOCUMENT, options.release, knowledge.add)
     await bus.answer(LIST_DOCUMENTS, options.release, knowledge.list)
     await bus.answer(REMOVE_DOCUMENT, options.release, knowledge.remove)
     await bus.answer(BUILD_CONTEXT, options.release, partial(build_context, Recall(bus), knowledge))
-    indexing = bus.spawn(knowledge.keep_fresh())
     try:
         yield Offer()
     finally:
