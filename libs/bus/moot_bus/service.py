@@ -6,13 +6,16 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import nats.errors
+
 from moot_bus import logs, metrics, tracing
 from moot_bus.bus import Bus
+from moot_bus.errors import Unavailable
 from moot_bus.roster import Announcer
 from moot_bus.settings import DataFolder, NatsAccess, number, setting
 from moot_contracts.base import new_id
@@ -20,6 +23,8 @@ from moot_contracts.subjects import DEFAULT_RELEASE
 from moot_contracts.workers import Announcement
 
 logger = logging.getLogger("moot.service")
+
+_START_TRIES = 6
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
     logs.configure(name, options.release)
     tracing.configure(name, options.release)
     stop = asyncio.Event()
-    async with Bus.connect(NatsAccess.find(options.data, name), name) as bus, service(bus, options) as offer:
+    async with _started(name, service, options) as (bus, offer):
         for ending in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(ending, stop.set)
         announcements = [
@@ -81,6 +86,24 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
         for announcer in announcers:
             await announcer.leave()
         await bus.stop_answering(number("MOOT_STOP_GRACE", 5))
+
+
+@asynccontextmanager
+async def _started(name: str, service: Service, options: Options) -> AsyncIterator[tuple[Bus, Offer]]:
+    """A start that meets a restart of NATS, or an election in its cluster, is tried again."""
+    for tries_left in reversed(range(_START_TRIES)):
+        async with AsyncExitStack() as stack:
+            bus = await stack.enter_async_context(Bus.connect(NatsAccess.find(options.data, name), name))
+            try:
+                offer = await stack.enter_async_context(service(bus, options))
+            except (nats.errors.Error, Unavailable) as error:
+                if not tries_left or getattr(error, "service", "NATS") != "NATS":
+                    raise
+                logger.warning("could not start (%s); trying again", error)
+                await asyncio.sleep(0.5)
+                continue
+            yield bus, offer
+            return
 
 
 async def _show_health(bus: Bus, file: Path) -> None:

@@ -1,5 +1,6 @@
 """The coordinator service."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
@@ -22,8 +23,8 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         ModelClient.configured() as models,
         Staff.working(bus, "coordinator", take_turn, Outside(models, options.data)) as staff,
     ):
+        await asyncio.gather(*(serve_team(bus, staff, release, team) for release, team in teams))
         for release, team in teams:
-            await serve_team(bus, staff, release, team)
             if models and release == options.release and wants_warming(team):
                 bus.spawn(warm(models, team))
         yield staff.offer(options.release)

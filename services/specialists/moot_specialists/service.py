@@ -1,5 +1,6 @@
 """The specialists service."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
@@ -35,6 +36,5 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         ModelClient.configured() as models,
         Staff.working(bus, "specialists", do_task, Outside(models, options.data)) as staff,
     ):
-        for release, team in teams:
-            await staff.serve(release, team)
+        await asyncio.gather(*(staff.serve(release, team) for release, team in teams))
         yield staff.offer(options.release)

@@ -1,0 +1,41 @@
+"""The shell of a service, when NATS falters as it starts."""
+
+import asyncio
+import contextlib
+
+import nats.errors
+import pytest
+
+from moot_bus.errors import Unavailable
+from moot_bus.service import Offer, Options, _started
+from moot_bus.settings import DataFolder
+
+
+def failing(*errors):
+    left = list(errors)
+
+    @contextlib.asynccontextmanager
+    async def service(bus, options):
+        await asyncio.sleep(0)
+        if left:
+            raise left.pop(0)
+        yield Offer(url="started")
+
+    return service
+
+
+@pytest.fixture
+def options(nats_server, tmp_path, monkeypatch):
+    monkeypatch.setenv("MOOT_NATS_URL", nats_server.url)
+    return Options(DataFolder(tmp_path))
+
+
+async def test_a_start_that_nats_interrupts_is_tried_again(options):
+    async with _started("test", failing(nats.errors.TimeoutError(), Unavailable("NATS")), options) as (bus, offer):
+        assert (bus.client.is_connected, offer.url) == (True, "started")
+
+
+async def test_any_other_failure_to_start_is_reported_at_once(options):
+    with pytest.raises(Unavailable, match="the database"):
+        async with _started("test", failing(Unavailable("the database")), options):
+            pass
