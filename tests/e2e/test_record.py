@@ -35,7 +35,7 @@ def test_a_fork_repeats_no_effect_and_the_figures_count_nothing_twice(stack):
     assert int(total[1].replace(",", "")) >= 2
 
 
-@pytest.mark.timeout(400)
+@pytest.mark.chaos
 def test_the_record_outlives_its_log_and_its_data_folder_but_not_an_erasure(new_stack, model, tmp_path):
     stack = new_stack(model)
     history = make_history(stack)
