@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from moot_bus.errors import Refused
+from moot_bus.errors import Refused, Unavailable
 from moot_contracts.events import Event
 from moot_log.decisions.mail import letter
 from moot_log.decisions.tasks import wake
@@ -15,6 +15,7 @@ from moot_workspace.journal import Entry, Journal
 from moot_workspace.watching import unless
 
 MOST_PER_CONVERSATION = 20
+_RETRY_S = 0.25
 
 
 class Background:
@@ -32,7 +33,7 @@ class Background:
         async def work() -> None:
             try:
                 output = await unless(self._log, conversation_id, lambda state: _is_gone(state, agent_id), run)
-            except OSError as error:
+            except (OSError, Unavailable) as error:
                 output = f"[It could not be started: {error}]"
             await self._report(entry, output or "")
 
@@ -65,9 +66,14 @@ class Background:
             wake(draft, routes.release("coordinator", conversation_id, state.team), route)
             return draft.events
 
+        # Only this process has the output, so it waits out a NATS that is away or full.
         with suppress(Refused):
-            async with self._log.open(conversation_id) as conversation:
-                await conversation.append(decide)
+            while True:
+                with suppress(Unavailable):
+                    async with self._log.open(conversation_id) as conversation:
+                        await conversation.append(decide, patient=True)
+                    break
+                await asyncio.sleep(_RETRY_S)
         entry.save(reported=True)
 
 
