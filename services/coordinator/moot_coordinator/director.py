@@ -15,7 +15,7 @@ from moot_agents.phrases import phrase
 from moot_agents.runs.delegation import delegate
 from moot_agents.runs.loop import converse
 from moot_agents.runs.run import Run
-from moot_agents.runs.speaker import say
+from moot_agents.runs.speaker import hidden_in, say
 from moot_agents.runs.tool_step import call_tool
 from moot_agents.runs.worker import Work
 from moot_agents.teams import expressions, schemas
@@ -164,7 +164,9 @@ class Director:
 
     def _stopped(self, outcome: AgentComplete, *, keep_output: bool) -> Stopped:
         if outcome.status != "error":
-            return Stopped(Ending(outcome.status), outcome.output if keep_output else "")
+            # Of an agent that was stopped from outside, the log has the last reply as the model wrote it.
+            hidden = hidden_in(self.run.team, self.run.team.agents.get(outcome.agent_name, self.run.agent))
+            return Stopped(Ending(outcome.status), hidden.visible(outcome.output) if keep_output else "")
         code, _, detail = (outcome.detail or "internal_error").partition(": ")
         try:
             return Stopped(self.run.failure(code, f"{outcome.agent_name}: {detail or code}"))

@@ -14,6 +14,8 @@ from moot_log.history import THINKING
 from moot_log.state import Entry
 
 _CONTEXT_TAG = re.compile(r"<(?=\s*/?\s*context\b)", re.IGNORECASE)
+_CONTEXT_OPENING = re.compile(r"<(?=\s*context\s[^<>]*\bkind\b)", re.IGNORECASE)
+"""All that is altered in a tool's result: it may be source code, such as `Arc<Context>`, that is written back."""
 _ATTACHMENT_BYTES = 22 << 20
 """What fits a request of 32 MB as base64."""
 
@@ -94,7 +96,7 @@ def _user_blocks(block: Json, files: dict[str, bytes]) -> Iterator[Json]:
             result = {
                 "type": "tool_result",
                 "tool_use_id": block["id"],
-                "content": _defused(text.strip() and text) or "(empty)",
+                "content": _CONTEXT_OPENING.sub("&lt;", text.strip() and text) or "(empty)",
             }
             yield result | {"is_error": True} if failed else result
 

@@ -1,6 +1,5 @@
 """The agent loop: the one way that any agent, leading or delegated to, works on its task."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from moot_agents.phrases import notice
@@ -8,7 +7,7 @@ from moot_agents.runs.model_step import NoModel, OverBudget, Question, ask_model
 from moot_agents.runs.notices import notify
 from moot_agents.runs.reference import answer_without_model
 from moot_agents.runs.run import Run
-from moot_agents.runs.state_tag import Hidden
+from moot_agents.runs.speaker import hidden_in
 from moot_agents.runs.tool_queue import refuse_calls, run_calls
 from moot_contracts.events import AgentProgress, ToolError
 from moot_log.decisions.closing import Ending
@@ -19,17 +18,15 @@ from moot_log.state import Call, is_task
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
 
-async def converse(run: Run, max_rounds: int, markers: Sequence[str] = ()) -> Ending:
+async def converse(run: Run, max_rounds: int) -> Ending:
     """Call the model, run the tools that it asks for, and again, until it answers or meets a limit.
 
-    Recorded steps return at once, so this is also how a run is resumed. `markers` are kept from the user.
+    Recorded steps return at once, so this is also how a run is resumed.
     """
     if (start := run.state.start) and start.source == "reference":
         return await answer_without_model(run, NoModel("no_model"))
     max_rounds = min(max_rounds, run.agent.max_turns or max_rounds)
-    marker = run.agent.final_marker
-    markers = (*markers, marker) if marker else markers
-    hidden = Hidden(run.team.spec.state.tag if run.team.spec.state else None, tuple(markers))
+    marker, hidden = run.agent.final_marker, hidden_in(run.team, run.agent)
     said, nudged, prod = "", False, None
     for number in range(1, max_rounds + 1):
         question = Question(f"round:{number}", run.agent, number, is_last=number == max_rounds, hidden=hidden)

@@ -200,7 +200,7 @@ def _settling(run: Run, outcome: ModelComplete, speaker: Speaker, hidden: Hidden
         speaker.say_rest(draft)
         settle_model_call(draft, run.id, outcome, retract=False)
         if is_task(run.id):
-            report_progress(draft, run.id, outcome)
+            report_progress(draft, run.id, outcome, hidden)
         if report:
             draft.add(StateUpdate(state=report, public_fields=public), run_id=run.id)
 

@@ -5,11 +5,18 @@ import contextlib
 
 from moot_agents.runs.run import Run, RunLost
 from moot_agents.runs.state_tag import Hidden
+from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.team import Team
 from moot_contracts.events import Source, Text
 from moot_log.draft import Draft
 
 _PAUSE_S = 0.05
 _PAUSE_IN_ROUND_TRIPS = 3
+
+
+def hidden_in(team: Team, agent: Agent) -> Hidden:
+    """What this agent writes for the runtime alone."""
+    return Hidden(team.spec.state.tag if team.spec.state else None, (agent.final_marker,) if agent.final_marker else ())
 
 
 def say(draft: Draft, run: Run, text: str, source: Source = "model") -> None:

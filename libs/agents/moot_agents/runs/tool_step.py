@@ -18,7 +18,7 @@ from moot_bus.bus import Bus
 from moot_bus.errors import MootError, Unavailable
 from moot_contracts.base import Json, explain
 from moot_contracts.events import ServiceUnavailable, ToolComplete, ToolError, ToolFailure, ToolStart, ToolStatus
-from moot_log.decisions.settling import cut_short, elapsed_ms, tool_error
+from moot_log.decisions.settling import cut_short, elapsed_ms, settle_tool_call, tool_error
 from moot_log.draft import Draft
 from moot_log.state import Call
 
@@ -59,14 +59,13 @@ def checked_input(tool: Tool, call: Call) -> Json | str:
 
 
 def fail_call(draft: Draft, run_id: str, call: Call, code: ToolFailure, message: str) -> None:
-    if (call := draft.run(run_id).calls.get(call.id, call)).outcome is None:
-        draft.add(tool_error(call, code, message), run_id=run_id)
+    settle_tool_call(draft, run_id, tool_error(draft.run(run_id).calls.get(call.id, call), code, message))
 
 
 async def _settle(run: Run, outcome: ToolComplete | ToolError) -> None:
-    # Only the run's holder writes outcomes without ending the run. A built-in tool may have written its own.
+    # A built-in tool may have written its own outcome, which then needs no further write.
     if (call := run.state.calls.get(outcome.tool_use_id)) is None or call.outcome is None:
-        await run.write(lambda draft: draft.add(outcome, run_id=run.id))
+        await run.write(lambda draft: settle_tool_call(draft, run.id, outcome))
 
 
 async def _denial(run: Run, tool: Tool, call: Call) -> str | None:

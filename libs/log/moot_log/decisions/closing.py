@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from moot_contracts.events import AgentComplete, ApprovalDecided, CancelRequested, End, Error, Reason, Source, Tokens
+from moot_contracts.events import AgentComplete, CancelRequested, End, Error, Reason, Source, Tokens
 from moot_log.decisions.ordering import order_next_turn, start_turn
-from moot_log.decisions.settling import cut_short, elapsed_ms, interrupt_model_call, tool_error
+from moot_log.decisions.settling import cut_short, elapsed_ms, interrupt_model_call, settle_tool_call, tool_error
 from moot_log.decisions.waking import wake_member
 from moot_log.draft import Draft
 from moot_log.history import text_of
@@ -99,10 +99,8 @@ def close_steps(draft: Draft, run_id: str, ending: Ending) -> list[str]:
             draft.add(tool_error(call, "pending", "It is waiting for approval."), run_id=run_id)
             waiting.append(call.name)
         else:
-            if approval and approval.decision is None:
-                draft.add(ApprovalDecided(decision_id=approval.request.decision_id, verdict="cancelled"), run_id=run_id)
             cause = "The time ran out." if reason == "timeout" else "The turn ended before it finished."
-            draft.add(cut_short(call, "timeout" if reason == "timeout" else "cancelled", cause), run_id=run_id)
+            settle_tool_call(draft, run_id, cut_short(call, "timeout" if reason == "timeout" else "cancelled", cause))
     return waiting
 
 

@@ -3,7 +3,16 @@
 from datetime import datetime
 
 from moot_contracts.base import now
-from moot_contracts.events import ModelComplete, TextRetracted, TokenUsage, ToolError, ToolFailure, Usage
+from moot_contracts.events import (
+    ApprovalDecided,
+    ModelComplete,
+    TextRetracted,
+    TokenUsage,
+    ToolComplete,
+    ToolError,
+    ToolFailure,
+    Usage,
+)
 from moot_contracts.text import estimate_tokens
 from moot_log.draft import Draft
 from moot_log.state import Call
@@ -48,6 +57,16 @@ def interrupt_model_call(draft: Draft, run_id: str, *, retract: bool) -> None:
         estimated=True,
     )
     settle_model_call(draft, run_id, outcome, retract=retract)
+
+
+def settle_tool_call(draft: Draft, run_id: str, outcome: ToolComplete | ToolError) -> None:
+    """Give a call its outcome, unless it has one. Nobody is then left to decide on it."""
+    call = draft.run(run_id).calls.get(outcome.tool_use_id)
+    if call and call.outcome:
+        return
+    if call and call.decision_id and draft.state.approvals[call.decision_id].decision is None:
+        draft.add(ApprovalDecided(decision_id=call.decision_id, verdict="cancelled"), run_id=run_id)
+    draft.add(outcome, run_id=run_id)
 
 
 def tool_error(call: Call, code: ToolFailure, message: str) -> ToolError:
