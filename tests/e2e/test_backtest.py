@@ -68,7 +68,7 @@ def test_an_unchanged_release_costs_nothing_and_shows_no_difference(stack):
     before, asked = traces(stack, [chat, other]), len(model.calls)
     result = backtest(stack, "--release=stable", "--json", chats=[chat, other, consulting, graph])
     report = json.loads(result.stdout)
-    assert (result.returncode, result.stderr, report["differences"]) == (0, "", [])
+    assert (result.returncode, result.stderr, report["differences"]) == (0, "", []), result.stderr
     assert (report["turns"], report["skipped"]) == (9, {"it was cancelled": 1})
     assert (report["newCalls"], report["spentUsd"], len(model.calls)) == (0, 0, asked)
     assert report["costAfterUsd"] == report["costBeforeUsd"] > 0
