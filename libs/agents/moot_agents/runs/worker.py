@@ -33,6 +33,7 @@ logger = logging.getLogger("moot.runs")
 Work = Callable[[Run], Awaitable[Ending]]
 
 _UNFINISHED = ("budget", "max_turns", "timeout")
+_OUTAGE_PAUSE_S = 1
 
 
 class Worker:
@@ -61,8 +62,14 @@ class Worker:
 
     async def _carry_out(self, conversation: Conversation, order: RunOrdered, delivery: int) -> None:
         tracing.enter_run(order.turn_id, order.run_id)
-        if _is_wanted(conversation, order) and (run := await self._claim(conversation, order, delivery)):
-            await self._while_held(run)
+        while _is_wanted(conversation, order) and (run := await self._claim(conversation, order, delivery)):
+            try:
+                await self._while_held(run)
+            except Unavailable:
+                # The order cannot be handed back while other runs of its commit go on, so claim this one afresh.
+                await asyncio.sleep(_OUTAGE_PAUSE_S)
+            if not run.is_held(conversation.state):
+                return
 
     async def _claim(self, conversation: Conversation, order: RunOrdered, delivery: int) -> Run | None:
         team, state = self.teams[order.release, order.team], conversation.state.run(order.run_id)
