@@ -1,6 +1,5 @@
 """`moot backtest`."""
 
-import asyncio
 import itertools
 import json
 import shutil
@@ -53,6 +52,8 @@ def command(
     data: DataFolder,
 ) -> None:
     """Replay recorded turns against a release, in a sandbox, and show what changes. Exits with 1 if it fails."""
+    import asyncio
+
     from moot_cli.backtest.replaying import Plan
 
     # The sandbox holds copies of conversations, so it must be removed however this is stopped.

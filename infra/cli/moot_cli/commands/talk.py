@@ -9,7 +9,6 @@ from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
 from moot_cli.options import INTERRUPTED, data_option, repo_option, teams_option, workspace_option
-from moot_cli.workspace import bind_workspace
 
 team_option = click.option(
     "--team", metavar="NAME", help="The team to talk to.  [default: consulting; with --repo, code-qa]"
@@ -55,6 +54,7 @@ def ask(
     from moot_cli.talking import keyboard
     from moot_cli.talking.session import failure, open_session
     from moot_cli.talking.views import TextView, View
+    from moot_cli.workspace import bind_workspace
 
     text = keyboard.decode(sys.stdin.buffer.read()) if words == ("-",) else " ".join(words)
     if not text.strip() and not files:
@@ -97,6 +97,7 @@ def chat(
     from moot_cli.talking import keyboard
     from moot_cli.talking.session import failure, open_session
     from moot_cli.talking.views import TextView, View
+    from moot_cli.workspace import bind_workspace
     from moot_client import ApiError
 
     why = None

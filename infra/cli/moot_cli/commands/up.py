@@ -8,7 +8,6 @@ import click
 from moot_bus.settings import DataFolder, setting
 from moot_cli import console
 from moot_cli.options import data_option, host_option, port_option, repo_option, teams_option, workspace_option
-from moot_cli.workspace import set_default_workspace
 
 
 @click.command("up")
@@ -33,6 +32,7 @@ def command(
     """Start NATS and every service, until Ctrl-C."""
     from moot_cli.launcher.console_link import console_link
     from moot_cli.launcher.stack import Plan, launch
+    from moot_cli.workspace import set_default_workspace
 
     if reload and not teams:
         raise click.UsageError("--reload watches your own teams: name their folder with --teams")
