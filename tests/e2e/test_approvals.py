@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.stack import wait_until
-from tests.support.workshop import calls, decide, labels, last_request, outcomes, script
+from tests.support.workshop import calls, decide, holding, labels, last_request, outcomes, script, wait_for_effect
 
 
 @pytest.fixture
@@ -60,6 +60,19 @@ def test_a_call_approved_but_queued_behind_an_open_one_is_not_lost_to_a_new_mess
     chat.ask("Hello?")
 
     assert labels(chat) == ["b"]
+
+
+def test_once_a_repeat_of_an_unknown_call_is_approved_later_ones_run_freely(stack, chat):
+    script(stack.model, lead=[calls("act a"), "Done."])
+    with holding(chat, "a"):
+        chat.send("Go")
+        wait_for_effect(chat, "a")
+        chat.cancel()
+    sent = chat.send("Again")
+    decide(chat, chat.wait_for("approval_requested"))
+    chat.answer(sent)
+
+    assert outcomes(chat.ask("Once more")) == [("act", "complete")]
 
 
 def test_a_cancel_withdraws_an_approval(stack, chat):

@@ -196,6 +196,9 @@ def _settle_call(state: State, turn: Turn, run: RunState, outcome: Outcome) -> N
     code = outcome.code if isinstance(outcome, e.ToolError) else None
     if code == "unknown":
         state.unknown_calls |= {fingerprint(call.name, call.input)}
+    elif state.unknown_calls and isinstance(outcome, e.ToolComplete):
+        # A person approved this repeat, so the earlier doubt has been dealt with.
+        state.unknown_calls -= {fingerprint(call.name, call.input)}
     elif code == "pending" and call.decision_id:
         state.approvals[call.decision_id] = replace(state.approvals[call.decision_id], detached=True)
 

@@ -11,7 +11,7 @@ from moot_agents import ToolContext, tool
 async def request_human(
     ctx: ToolContext, reason: Annotated[str, Field(max_length=2000, description="For the colleague who takes over.")]
 ) -> str:
-    """Ask a human colleague to take over this conversation. After this reply you stay silent until they hand it back."""
+    """Ask a human colleague to take over the conversation. After this reply you stay silent until they hand it back."""
     from moot_log.decisions.handovers import request_handover
 
     await ctx.runtime.write(lambda draft: request_handover(draft, ctx.agent, reason, ctx.runtime.handover_timeout_s))
