@@ -53,6 +53,11 @@ def test_a_usual_spelling_matches(name: str) -> None:
         "交大",
         "东北大学",
         "NTU",
+        "Washington University",
+        "Pennsylvania University",
+        "Manchester Metropolitan University",
+        "University of New York",
+        "Freiburg University",
         "???",
     ],
 )
@@ -89,3 +94,9 @@ def test_a_listed_master_counts_for_qmas_and_not_for_ttps() -> None:
     master = {"highest_degree": "master", "postgrad_university": "UCL", "postgrad_university_listed": None}
     assert 2 in (result("QMAS_GENERAL", master).criteria_met or [])
     assert [note.rule for note in result("TTPS_B", master).notes] == ["TTPS-9"]
+
+
+@pytest.mark.parametrize("place", ["Manchester", "Toronto", "Hong Kong", "St Andrews"])
+def test_a_name_turned_round_is_the_same_university(place: str) -> None:
+    match = load_rulebook().universities.find(f"{place} University")
+    assert (match.status, match.university and match.university.en) == ("listed", f"University of {place}")

@@ -26,6 +26,10 @@ VALUES: dict[str, list[object]] = {
     **{field: [*MONEY] for field in FIELDS if field.endswith("_hkd")},
     **{field: [0, 5, 11, 24, 36, 60] for field in FIELDS if "months" in field},
 }
+RIVALS = {
+    "TTPS_A": ("owned_business_profit_hkd", "company's profit"),
+    "TTPS_C": ("bachelor_graduation_year", "after graduating"),
+}
 CHANGE = st.one_of([st.tuples(st.just(field), st.sampled_from(VALUES.get(field, [True, False]))) for field in FIELDS])
 
 
@@ -39,11 +43,14 @@ def test_forgetting_facts_never_turns_a_verdict_into_a_no(
     start: Facts, changes: list[tuple[str, object]], forgotten: set[str]
 ) -> None:
     facts = start | dict(changes)
-    before = assessed(facts).results
+    before = assessed(facts)
     for lost in [forgotten, *({field} for field, _ in changes)]:
         after = assessed(facts | dict.fromkeys(lost)).results
-        for old, new in zip(before, after, strict=True):
-            assert new.verdict != "not_eligible" or old.verdict == "not_eligible"
+        for old, new in zip(before.results, after, strict=True):
+            # Withdrawing one of two answers that contradict each other leaves the other to decide.
+            rival = RIVALS.get(old.scheme)
+            withdrawn = rival and rival[0] in lost and any(rival[1] in warning for warning in before.warnings)
+            assert new.verdict != "not_eligible" or old.verdict == "not_eligible" or withdrawn
             assert all((LABELLED["base"] | facts | dict.fromkeys(lost)).get(f) is None for f in new.missing_fields)
 
 

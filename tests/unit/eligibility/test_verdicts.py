@@ -13,6 +13,7 @@ from tests.unit.eligibility.applicants import (
     RESEARCHER,
     STUDENT,
     Facts,
+    assessed,
     result,
 )
 
@@ -150,3 +151,49 @@ def test_what_the_rules_leave_open_goes_to_a_person(scheme: str, facts: Facts) -
 def test_an_unknown_amount_is_asked_for_only_if_it_could_matter(facts: Facts, verdict: str, missing: list[str]) -> None:
     found = result("CIES", INVESTOR | facts)
     assert (found.verdict, found.missing_fields) == (verdict, missing)
+
+
+@pytest.mark.parametrize(
+    ("nationality", "residency", "foreign_residence", "verdict"),
+    [
+        ("XX", "taiwan", False, "not_eligible"),
+        ("XX", "taiwan", None, "needs_info"),
+        ("XX", "taiwan", True, "eligible"),
+        ("XX", "macao", False, "eligible"),
+        ("CN", "taiwan", False, "eligible"),
+        ("TW", None, False, "eligible"),
+    ],
+)
+def test_living_in_taiwan_opens_cies_only_to_chinese_residents(nationality, residency, foreign_residence, verdict):
+    facts = {"nationality": nationality, "residency": residency, "has_foreign_permanent_residence": foreign_residence}
+    assert result("CIES", INVESTOR | facts).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("income", "profit", "verdict"),
+    [
+        (500_000, 6 * M, "needs_info"),
+        (500_000, 2 * M, "needs_info"),
+        (500_000, 2 * M - 1, "not_eligible"),
+        (2 * M, 2 * M, "not_eligible"),
+        (2_500_000, 6 * M, "eligible"),
+    ],
+)
+def test_a_profit_left_out_of_the_income_keeps_category_a_open(income, profit, verdict):
+    facts = {"annual_income_hkd": income, "owned_business_profit_hkd": profit}
+    assert result("TTPS_A", facts).verdict == verdict
+    assert any("company's profit" in each for each in assessed(facts).warnings) == (verdict == "needs_info")
+
+
+@pytest.mark.parametrize(
+    ("year", "months", "verdicts"),
+    [
+        (2026, 40, ["needs_info", "needs_info"]),
+        (2025, 36, ["needs_info", "needs_info"]),
+        (2024, 36, ["eligible", "not_eligible"]),
+        (2026, 20, ["not_eligible", "eligible"]),
+    ],
+)
+def test_work_that_cannot_have_followed_graduation_settles_neither_b_nor_c(year, months, verdicts):
+    facts = NEW_GRADUATE | {"bachelor_graduation_year": year, "work_months_last_5y": months}
+    assert [result(scheme, facts).verdict for scheme in ("TTPS_B", "TTPS_C")] == verdicts

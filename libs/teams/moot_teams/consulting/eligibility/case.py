@@ -59,6 +59,12 @@ class Case:
         """Skill in place of a degree is at the government's discretion, so a claim is never a yes."""
         return self.holds("claims_exceptional_skills") & JUDGEMENT
 
+    @property
+    def months_since_bachelor(self) -> int | None:
+        """The most that can have passed, since only the year is known."""
+        year = self.profile.bachelor_graduation_year
+        return None if year is None else max(0, (self.day.year - year) * 12 + self.day.month)
+
     @cached_property
     def bachelor(self) -> Match:
         return self._find(self.profile.bachelor_university)

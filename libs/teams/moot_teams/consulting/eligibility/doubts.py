@@ -6,6 +6,7 @@ from datetime import date
 
 from .case import Case
 from .schemes.qmas import PARTS_OF_CAREER
+from .schemes.ttps import profit_may_decide
 from .universities import Match
 
 
@@ -52,7 +53,8 @@ def _conflicts(case: Case) -> Iterator[str]:
     career = profile.work_months_graduate_level
     if career is not None and any(case.reaches(part, career + 1).yes for part in PARTS_OF_CAREER):
         yield case.say(words.work_conflict)
-    if (year := profile.bachelor_graduation_year) is not None:
-        months_since = max(0, (case.day.year - year) * 12 + case.day.month)
-        if case.reaches("work_months_last_5y", months_since + 1).yes:
-            yield case.say(words.graduation_conflict)
+    since = case.months_since_bachelor
+    if since is not None and case.reaches("work_months_last_5y", since + 1).yes:
+        yield case.say(words.graduation_conflict)
+    if profit_may_decide(case):
+        yield case.say(words.income_conflict)

@@ -20,8 +20,8 @@ class University(Text):
     aliases: tuple[str, ...] = ()
 
     @property
-    def keys(self) -> set[str]:
-        return {_key(name) for name in (self.en, self.hans, self.hant, *self.aliases) if name}
+    def names(self) -> list[str]:
+        return [name for name in (self.en, self.hans, self.hant, *self.aliases) if name]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Universities(Data):
         index: dict[str, Match] = {}
         for match in matches:
             assert match.university
-            for key in match.university.keys:
+            for key in map(_key, match.university.names):
                 if (other := index.setdefault(key, match)) is not match:
                     assert other.university
                     raise ValueError(f"{other.university.en} and {match.university.en} share the name {key!r}")
@@ -67,7 +67,7 @@ class Universities(Data):
             if _key(name) in index:
                 raise ValueError(f"{name!r} is under ambiguous and is also a university's name")
             index[_key(name)] = Match("ambiguous", candidates=candidates)
-        return index
+        return _turned_round(matches) | index
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -77,6 +77,16 @@ class Universities(Data):
         if "" in self._index:
             raise ValueError("a name has no letters")
         return self
+
+
+def _turned_round(matches: list[Match]) -> dict[str, Match]:
+    """People say "Leeds University" for the University of Leeds. The reverse is often another institution."""
+    fits: dict[str, set[Match]] = {}
+    for match in matches:
+        for name in match.university.names if match.university and match.status == "listed" else ():
+            if name.startswith("University of "):
+                fits.setdefault(_key(name.removeprefix("University of ") + " University"), set()).add(match)
+    return {key: found.pop() for key, found in fits.items() if len(found) == 1}
 
 
 def _key(name: str) -> str:

@@ -55,6 +55,7 @@ class Wording(Data):
     degree_conflict: Plain
     work_conflict: Plain
     graduation_conflict: Plain
+    income_conflict: Plain
     rules_stale: Valued
     rules_later: Valued
     disclaimer: Valued

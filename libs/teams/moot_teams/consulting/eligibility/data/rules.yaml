@@ -590,8 +590,8 @@ cies:
     id: CIES-1
     source: immd_cies
     date: 2026-01-20
-    en: A foreign national, a resident of Macao or Taiwan, or a Chinese national or stateless person with permanent residence in a foreign country (if stateless, with a right of return).
-    zh-Hans: 属外国国民、澳门或台湾居民，或已取得外国永久居留权的中国籍或无国籍人士（无国籍者须可返回该国）。
+    en: A foreign national, a resident of Macao, a Chinese resident of Taiwan, or a Chinese national or stateless person with permanent residence in a foreign country (if stateless, with a right of return).
+    zh-Hans: 属外国国民、澳门居民、台湾华籍居民，或已取得外国永久居留权的中国籍或无国籍人士（无国籍者须可返回该国）。
   net_assets:
     id: CIES-2
     source: immd_cies

@@ -873,6 +873,9 @@ ambiguous:
   University of London: [University College London, Birkbeck]
   University of Texas: [UT Austin, UT Dallas]
   University of Illinois: [UIUC, University of Illinois Chicago]
+  Amsterdam University: [University of Amsterdam, Vrije Universiteit Amsterdam]
+  Michigan University: [University of Michigan-Ann Arbor, Michigan State University]
+  Pennsylvania University: [University of Pennsylvania, Pennsylvania State University]
   Washington University: [Washington University in St. Louis, University of Washington, George Washington University]
 
 # The same, for an applicant from Taiwan, which has universities of these names too.

@@ -113,6 +113,9 @@ work_conflict:
 graduation_conflict:
   en: You gave more months of work than have passed since your bachelor's. The Top Talent Pass counts only work after graduating; please check.
   zh-Hans: 你填写的工作月数多于本科毕业至今的时间；高才通只计算毕业后的工作，请核实。
+income_conflict:
+  en: Your company's profit is more than the income you gave, so that income cannot include all of it. The Top Talent Pass counts the profits of your own company; please check how much of it is yours to count.
+  zh-Hans: 你的企业盈利高于你填写的收入，可见该收入并未包含全部盈利；高才通可计入自有公司的利润，请核实其中有多少可计为你的收入。
 rules_stale:
   en: These rules date from {value} and are due for review. Check the Immigration Department's current pages and university list.
   zh-Hans: 本评估所用规则截至{value}，可能已有更新，请查阅入境事务处的最新网页和大学名单。

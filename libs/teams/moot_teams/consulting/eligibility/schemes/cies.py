@@ -15,7 +15,9 @@ FINANCIAL, HOME, OTHER = "cies_financial_assets_hkd", "cies_residential_price_hk
 def investor(case: Case) -> Finding:
     rules, profile = case.rules.cies, case.profile
     foreign = ~case.among("nationality", CHINESE | {STATELESS})
-    scope = foreign | case.from_macao_or_taiwan | case.holds("has_foreign_permanent_residence")
+    # Any resident of Macao may apply, but a resident of Taiwan must be Chinese.
+    macao_or_taiwan = case.among("residency", ("macao",)) | (case.chinese & case.from_macao_or_taiwan)
+    scope = foreign | macao_or_taiwan | case.holds("has_foreign_permanent_residence")
     checks = [
         Check(rules.scope, scope),
         minimum(case, rules.net_assets, "net_assets_hkd", "hkd"),

@@ -1,9 +1,12 @@
 """The Top Talent Pass Scheme."""
 
+from dataclasses import replace
+
 from ..assessment import Statement
 from ..case import Case
 from ..checks import Check, Finding, minimum
 from ..logic import JUDGEMENT, NO, Truth
+from ..rules import Limit
 from .general import nationality, no_serious_crime
 
 
@@ -11,19 +14,20 @@ def category_a(case: Case) -> Finding:
     rules, profile = case.rules.ttps, case.profile
     other_income = profile.investment_income_hkd or profile.owned_business_profit_hkd
     what_counts = [case.cite(rules.what_counts)] if other_income else []
-    checks = [minimum(case, rules.income, "annual_income_hkd", "hkd"), *_every_category(case)]
+    income = minimum(case, rules.income, "annual_income_hkd", "hkd")
+    checks = [replace(income, truth=JUDGEMENT) if profit_may_decide(case) else income, *_every_category(case)]
     return Finding("TTPS_A", checks, [case.cite(rules.stay_a), *what_counts], what_counts)
 
 
 def category_b(case: Case) -> Finding:
     rules = case.rules.ttps
-    checks = [_university(case), minimum(case, rules.experience, "work_months_last_5y", "work"), *_every_category(case)]
+    checks = [_university(case), _experience(case, rules.experience), *_every_category(case)]
     return Finding("TTPS_B", checks, _graduate_notes(case), _postgraduate_is_no_help(case))
 
 
 def category_c(case: Case) -> Finding:
     rules = case.rules.ttps
-    experience = minimum(case, rules.little_experience, "work_months_last_5y", "work")
+    experience = _experience(case, rules.little_experience)
     studied_elsewhere = Truth(case.bachelor.region not in (None, "Hong Kong"))
     checks = [
         _university(case),
@@ -33,6 +37,21 @@ def category_c(case: Case) -> Finding:
         *_every_category(case),
     ]
     return Finding("TTPS_C", checks, [case.cite(rules.quota), *_graduate_notes(case)])
+
+
+def profit_may_decide(case: Case) -> bool:
+    """Income is meant to include an own company's profit. One below that profit leaves out a part that may count."""
+    income, profit = case.profile.annual_income_hkd, case.profile.owned_business_profit_hkd
+    if income is None or profit is None:
+        return False
+    return income < profit and income < case.rules.ttps.income.limit <= income + profit
+
+
+def _experience(case: Case, rule: Limit) -> Check:
+    check, since = minimum(case, rule, "work_months_last_5y", "work"), case.months_since_bachelor
+    # Either the months or the year is wrong, and which of them decides between Categories B and C.
+    impossible = check.truth.yes and since is not None and since < rule.limit
+    return replace(check, truth=JUDGEMENT) if impossible else check
 
 
 def _every_category(case: Case) -> list[Check]:
