@@ -41,7 +41,7 @@ NO_TELEMETRY = {
     "OTEL_SDK_DISABLED": "true",
     "DO_NOT_TRACK": "1",
 }
-GIVE_UP_S = 240
+GIVE_UP_S = 75
 
 console = Console(width=120)
 

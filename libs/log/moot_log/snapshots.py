@@ -25,6 +25,10 @@ class Snapshots:
     def __init__(self, bus: Bus) -> None:
         self._table = bus.table("snapshots")
 
+    def prepare(self) -> None:
+        """Spare the first long conversation the time that this takes."""
+        _codec()
+
     async def load(self, conversation_id: str) -> State | None:
         if (stored := await self._table.get(conversation_id)) is None:
             return None

@@ -30,6 +30,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     url = _url(listener)
     app = create_app(origins("MOOT_CORS_ORIGINS"))
     gateway = app.state.gateway = Gateway(bus, options)
+    gateway.log.snapshots.prepare()
     await gateway.roster.start()
     await gateway.spending.start()
     proxies = setting("MOOT_TRUSTED_PROXIES")

@@ -35,6 +35,8 @@ class ModelClient:
                 limits=httpx2.Limits(max_connections=10_000, keepalive_expiry=30)
             ),
         )
+        # Whole, or the SDK joins and parses it three times a call.
+        self._url = f"{str(self._sdk.base_url).rstrip('/')}/v1/messages"
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -56,7 +58,7 @@ class ModelClient:
         # Not `messages.create`, which walks and copies the whole history in Python on every call.
         body = to_json(request | {"stream": True} if streamed else request)
         try:
-            response = await self._sdk.post("/v1/messages", cast_to=httpx2.Response, content=body, stream=streamed)
+            response = await self._sdk.post(self._url, cast_to=httpx2.Response, content=body, stream=streamed)
             async with contextlib.aclosing(response):
                 if streamed:
                     async for chunk in response.aiter_bytes():

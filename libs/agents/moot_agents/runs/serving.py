@@ -38,6 +38,7 @@ class Staff:
     @contextlib.asynccontextmanager
     async def working(cls, bus: Bus, service: str, work: Work, outside: Outside) -> AsyncIterator["Staff"]:
         staff = cls(bus, service, work, outside)
+        staff.worker.workplace.log.snapshots.prepare()
         try:
             yield staff
         finally:

@@ -12,6 +12,9 @@ from moot_log.draft import Draft
 
 _PAUSE_S = 0.05
 _PAUSE_IN_ROUND_TRIPS = 3
+_PAUSE_PER_SPEAKER_S, _CROWDED_PAUSE_S = 0.004, 0.5
+
+_speaking: set[asyncio.Task[None]] = set()
 
 
 def hidden_in(team: Team, agent: Agent) -> Hidden:
@@ -39,6 +42,8 @@ class Speaker:
         self._pieces.append(piece)
         if self._speaks and self._writer is None:
             self._writer = self._run.workplace.log.bus.spawn(self._keep_up())
+            self._writer.add_done_callback(_speaking.discard)
+            _speaking.add(self._writer)
 
     def text(self, *, final: bool = True) -> str:
         text = self._hidden.visible("".join(self._pieces), final=final)
@@ -57,7 +62,7 @@ class Speaker:
             while (text := self.text(final=False)) != self._shown:
                 self._shown = text
                 await self._run.write(lambda draft: self._catch_up(draft, self._shown))
-                await asyncio.sleep(max(_PAUSE_S, _PAUSE_IN_ROUND_TRIPS * self._run.conversation.round_trip_s))
+                await asyncio.sleep(_pause_s(self._run.conversation.round_trip_s))
         self._writer = None
 
     def _catch_up(self, draft: Draft, text: str) -> None:
@@ -67,6 +72,12 @@ class Speaker:
             shown = sum(len(each.text) for each in draft.turn.text_of(self._run.id, after=self._start_seq))
             if rest := (_gap(draft, before=self._start_seq) + text)[shown:]:
                 draft.add(Text(content=rest, agent_name=self._run.agent.name), run_id=self._run.id)
+
+
+def _pause_s(round_trip_s: float) -> float:
+    """A busy worker writes fewer and longer pieces, rather than fall behind with all its answers."""
+    crowded = min(len(_speaking) * _PAUSE_PER_SPEAKER_S, _CROWDED_PAUSE_S)
+    return max(_PAUSE_S, _PAUSE_IN_ROUND_TRIPS * round_trip_s, crowded)
 
 
 def _gap(draft: Draft, before: int) -> str:
