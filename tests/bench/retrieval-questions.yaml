@@ -2,6 +2,11 @@
 # Each has the rule codes of which a right passage carries at least one. Search was tuned on them.
 
 zh-Hans:
+  "高才通分几种": [TTPS-2, TTPS-4]
+  "高才通靠谱吗": [TTPS-1]
+  "优才咋弄": [QMAS-1]
+  "介绍一下投资移民": [CIES-1, CIES-2, CIES-3]
+  "永居咋整": [PR-1]
   "我去年赚了三百万，没上过大学，能走高才吗": [TTPS-2]
   "炒股赚的钱算不算高才A的年收入": [TTPS-3]
   "浙大本科毕业上班五年了，可以办高才通不": [TTPS-4]
@@ -76,6 +81,11 @@ zh-Hans:
   "中介说可以帮我包装一下流水，被查到会怎样": [GEN-4]
 
 zh-Hant:
+  "高才通分邊幾類": [TTPS-2, TTPS-4]
+  "優才批幾耐": [QMAS-11, QMAS-12]
+  "優才難唔難": [QMAS-8, QMAS-3, QMAS-1]
+  "專才點搞": [EMP-1, EMP-3]
+  "IANG麻唔麻煩": [IANG-1]
   "年薪幾多先夠申請高才通A": [TTPS-2]
   "高才通有冇年齡上限㗎": [TTPS-1]
   "我喺香港讀大學，可唔可以申請高才C類": [TTPS-6]
@@ -144,6 +154,11 @@ zh-Hant:
   "攞咗永居係咪就有特區護照": [PR-6]
 
 en:
+  "What are the three categories of the Top Talent Pass?": [TTPS-2, TTPS-4]
+  "explain QMAS": [QMAS-1]
+  "IANG basics": [IANG-1]
+  "is TechTAS tricky": [TECH-1]
+  "quick rundown of CIES": [CIES-1, CIES-2, CIES-3]
   "I make about 3 million HKD a year but never went to college, any options?": [TTPS-2]
   "do stock options count towards the top talent income": [TTPS-3]
   "Do I need a job lined up for the top talent pass?": [TTPS-1]

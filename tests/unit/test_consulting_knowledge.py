@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 import moot_teams
-from moot_search.documents import read_aliases, read_document
+from moot_search.documents import read_aliases, read_document, read_folder
 from moot_search.passages import Passage
+from moot_search.shelf import Shelf
 from moot_teams.consulting.eligibility import load_rulebook
 
 KNOWLEDGE = Path(moot_teams.__file__).parent / "consulting" / "knowledge"
@@ -104,3 +105,21 @@ def test_the_console_warns_of_old_articles_from_the_same_day_as_reports_do(folde
     assert {each.review_after for each in passages(folder, ["overview.md"])} == {
         str(load_rulebook().rules.review_after)
     }
+
+
+@pytest.mark.parametrize(
+    ("question", "heading"),
+    [
+        ("how long does the top talent visa last", "How long is the first TTPS visa valid"),
+        ("What are the three categories of the Top Talent Pass?", "What is the Top Talent Pass Scheme"),
+        ("高才通分邊幾類", "高才通是什么"),
+        ("IANG第一次批幾耐", "IANG签证给几年"),
+    ],
+)
+def test_a_question_that_names_a_scheme_is_answered_from_that_scheme(shelf, question, heading):
+    assert any(heading in hit.passage.title and hit.relevant for hit in shelf.search(question, 2))
+
+
+@pytest.fixture(scope="module")
+def shelf():
+    return Shelf(*read_folder(KNOWLEDGE))

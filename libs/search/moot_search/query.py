@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from moot_search.aliases import Aliases
-from moot_search.tokens import Span, characters, fold, segment
+from moot_search.tokens import Span, characters, describes, fold, segment
 
 # A pair repeats what its words say, and a lone Chinese character is often a fragment.
 _PAIR = 0.4
@@ -23,6 +23,7 @@ class Subject:
 
     tokens: tuple[str, ...]
     is_alias: bool = False
+    describes: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,10 @@ def parse_query(text: str, aliases: Aliases) -> Query:
     for span, weight in spans.items():
         weights[span.token] = max(weight, weights.get(span.token, 0))
     subjects = [Subject((name.token,), is_alias=True) for name in names] + [
-        Subject((word.token, *(pair.token for pair in pairs if _overlap(pair, word))))
+        Subject(
+            (word.token, *(pair.token for pair in pairs if _overlap(pair, word))),
+            describes=describes(folded[word.start : word.end]),
+        )
         for word in words
         if not any(_overlap(word, name) for name in names)
     ]

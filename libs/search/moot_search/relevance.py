@@ -16,6 +16,8 @@ Mask = NDArray[np.bool_]
 _TELLING = 1.3
 # A lone character, or one glued to a stop word, is mostly a verb or dialect that no article would use.
 _FRAGMENT = 0.3
+# Beside an alias, an unknown verb or adjective is more likely the asker's way of putting it than another subject.
+_DESCRIPTION = 0.6
 # A word that is all over a large shelf, such as the name of the firm.
 _COMMON = 0.7
 
@@ -32,11 +34,12 @@ class Relevance:
 
     def judge(self, query: Query) -> Mask:
         shared, in_heading, total = np.zeros(self._index.size), np.zeros(self._index.size), 0.0
+        on_topic = any(subject.is_alias for subject in query.subjects)
         for subject in query.subjects:
             mentions = np.zeros(self._index.size, bool)
             for token in subject.tokens:
                 mentions[self._index.holders(token)] = True
-            weight = self._weight(subject)
+            weight = self._weight(subject, on_topic)
             shared += weight * mentions
             total += weight
         for token in query.weights:
@@ -48,7 +51,7 @@ class Relevance:
         relevant: Mask = most_of_the_question | several_subjects | most_of_the_heading
         return relevant
 
-    def _weight(self, subject: Subject) -> float:
+    def _weight(self, subject: Subject, on_topic: bool) -> float:
         word = subject.tokens[0]
         if len(word) == 1 and not word.isascii():
             return _FRAGMENT
@@ -59,4 +62,6 @@ class Relevance:
             return _TELLING
         if holders:
             return 1
-        return _FRAGMENT if len(word) == 2 and not stopwords.MANDARIN.isdisjoint(word) else _TELLING
+        if len(word) == 2 and not stopwords.MANDARIN.isdisjoint(word):
+            return _FRAGMENT
+        return _DESCRIPTION if on_topic and subject.describes else _TELLING

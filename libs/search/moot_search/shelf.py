@@ -12,6 +12,7 @@ from moot_search.language import detect_language
 from moot_search.passages import Passage
 from moot_search.query import parse_query
 from moot_search.relevance import Relevance, heading_words
+from moot_search.topics import Topics
 
 # How many times a word in the title counts.
 _TITLE = 3
@@ -47,7 +48,7 @@ class Shelf:
     def search(self, query: str, limit: int = 5, language: str | None = None) -> list[Hit]:
         """Relevant hits first; then those in the language, which by default is the query's; then by score."""
         parsed = parse_query(query, self._aliases)
-        matches = self._index.scores(parsed.weights)
+        matches = self._index.scores(parsed.weights) * self._topics.fit(parsed)
         scores = matches * self._weights
         own = self._chinese == _is_chinese(language or detect_language(query))
         relevant = self._relevance.judge(parsed) & (matches >= _NEAR * scores.max(initial=0))
@@ -65,6 +66,7 @@ class Shelf:
         self._bags = {p: known.get(p) or (self._count(p), heading_words(p.title)) for p in self.passages}
         self._index = Index([self._bags[passage][0] for passage in self.passages])
         self._relevance = Relevance(self._index, [self._bags[passage][1] for passage in self.passages])
+        self._topics = Topics([passage.title for passage in self.passages], self._aliases, self._index)
         self._chinese = np.array([_is_chinese(p.language or detect_language(p.text)) for p in self.passages], bool)
         self._weights = np.array(list(_weights(self.passages)))
 

@@ -11,6 +11,7 @@ okay on or our ours out please re really s shall she should shouldn so some some
 than thank thanks that the their theirs them then there these they this those to too tried trying up us ve very want
 wanted wants was wasn we were what whats when where whether which while who whom whose why will with won wondering
 would yes yet you your yours
+along basically basics briefly exactly quick roughly rundown
 """
 
 _MANDARIN = """

@@ -18,6 +18,7 @@ _UNIT = re.compile(f"([{HAN}])|{_NUMBER_OR_WORD}")
 # "B类" is one name, and the letter alone could be anything.
 _LABELLED = re.compile(f"(?<![a-z])([Aa-z]) ?([{HAN}])")
 _LABEL_A = re.compile(f"(?<=[a-z,] )A(?![A-Za-z])|(?<=[{HAN}])[Aa](?![A-Za-z])|(?<![A-Za-z])[Aa](?= ?[{HAN}])")
+_DESCRIBING = re.compile("...(?:[^e]ed|ly|able|ful|ous|ky)$|(?:osen|dden)$")
 _stemmers = threading.local()
 
 
@@ -63,6 +64,15 @@ def characters(words: list[Span]) -> list[Span]:
         if len(word.token) > 1 and word.token >= "\u3400"
         for offset, char in enumerate(word.token)
     ]
+
+
+def describes(word: str) -> bool:
+    """Whether a folded word is a verb or an adjective, so names no thing. English is judged by its ending alone."""
+    if word.isascii():
+        return bool(_DESCRIBING.search(word))
+    import rjieba
+
+    return all(tag[0] in "adv" for _, tag in rjieba.tag(word, False))
 
 
 def units(folded: str) -> tuple[list[str], list[int], list[int]]:

@@ -61,3 +61,26 @@ def test_a_term_inside_a_longer_name_is_not_an_alias() -> None:
     shelf = Shelf([Passage("Take the automobile.")], [["car", "automobile"], ["car park", "garage"]])
     assert len(shelf.search("car")) == 1
     assert shelf.search("car park") == []
+
+
+def test_naming_an_articles_subject_outweighs_sharing_the_wording_of_another():
+    gold = Passage("It is valid for twelve months.", "Gold card: Validity")
+    locker = Passage("A week.", "Lockers: How long is a booking valid?")
+    others = [Passage("At the desk.", f"Gold card: Step {number}") for number in range(3)]
+    rooms = [Passage("Upstairs.", f"Rooms: Room {number}") for number in range(3)]
+    shelf = Shelf([locker, *others, gold, *rooms], [["gold card", "premium"]])
+    assert shelf.search("how long is premium valid")[0].passage == gold
+
+
+@pytest.mark.parametrize(
+    ("query", "relevant"),
+    [
+        ("is the annual fee waived", True),
+        ("年费容易涨吗", True),
+        ("annual fee of Netflix", False),
+        ("高尔夫年费", False),
+    ],
+)
+def test_an_unknown_thing_makes_a_short_question_off_topic_and_an_unknown_verb_does_not(query, relevant):
+    shelf = Shelf([Passage("The annual fee is 600.", "Joining"), PARKING], [["年费", "annual fee"]])
+    assert shelf.search(query)[0].relevant == relevant
