@@ -29,12 +29,17 @@ class Process:
         self._popen, self._log, self._log_start = None, folder / f"{name}.log", 0
 
     @property
-    def is_running(self):
-        return self._popen.poll() is None
+    def has_exited(self):
+        return self._popen.poll() not in (None, -signal.SIGKILL)
+
+    @property
+    def output(self):
+        """Since its last start."""
+        return self._log.read_bytes()[self._log_start :]
 
     @property
     def is_ready(self):
-        return b'"started"' in self._log.read_bytes()[self._log_start :]
+        return b'"started"' in self.output
 
     def start(self):
         with self._log.open("ab") as log:
@@ -105,6 +110,14 @@ class Fleet:
                 process.kill()
             for relay in (*self.links.values(), self.postgres):
                 relay.cut()
+
+    async def supervise(self):
+        """Start again a service that would not start while its database was away. No other may exit by itself."""
+        while True:
+            await asyncio.sleep(1)
+            for process in (each for each in self.services if each.has_exited):
+                assert b"error: the database is unavailable" in process.output, process.output[-2000:]
+                process.start()
 
     async def moot(self, *args):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

@@ -111,18 +111,18 @@ async def test_nothing_is_lost_or_done_twice_in_a_storm(nodes, tmp_path, model, 
 
         async def strike():
             while not is_over():
-                await asyncio.sleep(dice.uniform(0.5, 2))
+                await asyncio.sleep(dice.uniform(0.3, 1.2))
                 await (fault := dice.choice(faults.kinds))()
                 struck[fault.__name__] += 1
-                assert [each.name for each in fleet.services if not each.is_running] == [], f"see {tmp_path}"
 
         async with asyncio.TaskGroup() as group:
             followers = [group.create_task(user.follow(index)) for user in users for index in range(2)]
+            supervising = group.create_task(fleet.supervise())
             await asyncio.gather(group.create_task(strike()), *(group.create_task(u.talk(is_over)) for u in users))
             await fleet.until_whole(len(fleet.services))
             records = [await at_rest(user, operator, tmp_path) for user in users]
-            for follower in followers:
-                follower.cancel()
+            for task in (*followers, supervising):
+                task.cancel()
         verified = await fleet.moot("audit", "verify")
 
     found = violations(records, model) + [problem for record in records for problem in wrong_answers(record.events)]

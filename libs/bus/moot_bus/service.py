@@ -18,6 +18,7 @@ from moot_bus.bus import Bus
 from moot_bus.errors import Unavailable
 from moot_bus.roster import Announcer
 from moot_bus.settings import DataFolder, NatsAccess, number, setting
+from moot_bus.tidying import tidy_when_idle
 from moot_contracts.base import new_id
 from moot_contracts.subjects import DEFAULT_RELEASE
 from moot_contracts.workers import Announcement
@@ -74,6 +75,7 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
         gc.freeze()
         gc.set_threshold(20_000, 10, 10)
         gc.enable()
+        bus.spawn(tidy_when_idle())
         await metrics.answer_scrapes(bus.client, name)
         for announcer in announcers:
             await announcer.start()

@@ -17,7 +17,7 @@ from moot_log.state import State
 from moot_log.store import Store
 
 _IDLE_S = 60
-_IDLE_HANDLES = 500
+_IDLE_HANDLES = 250
 _EVENTS_PER_SNAPSHOT = 300
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import os
 import random
 import socket
 from asyncio.subprocess import Process
@@ -37,6 +38,8 @@ class LocalNats(Child):
             "--config",
             str(self._write_config()),
             cwd=self._data.path,
+            # By default Go lets its heap double before it collects, and is slow to give that back.
+            env={"GOGC": "40", **os.environ},
             stderr=asyncio.subprocess.PIPE,
             # It holds the lock too, so that two servers can never open one store.
             pass_fds=[self._lock_fd],
