@@ -93,6 +93,13 @@ def test_cases_say_that_they_are_invented(folder: str, label: str) -> None:
     assert codes(cases) <= {*OFFICIAL.split(), *SECONDARY.split()}
 
 
+@pytest.mark.parametrize("folder", LANGUAGES)
+def test_every_passage_has_search_terms_outside_its_text(folder: str) -> None:
+    for passage in passages(folder):
+        assert passage.search_terms, passage.title
+        assert "search_terms" not in passage.text, passage.title
+
+
 def test_every_alias_group_has_distinct_terms() -> None:
     groups = read_aliases(KNOWLEDGE / "aliases.yaml")
     assert groups

@@ -16,3 +16,5 @@ class Passage:
     language: str = ""
     rules: str = ""
     review_after: str = ""
+    search_terms: str = ""
+    """Other words that people ask for it by. They are searched, and never shown or quoted."""

@@ -20,6 +20,8 @@ _FRAGMENT = 0.3
 _DESCRIPTION = 0.6
 # A word that is all over a large shelf, such as the name of the firm.
 _COMMON = 0.7
+# Search terms are everyday words, which a question on any subject may have. With no alias beside them they show less.
+_EVERYDAY = 0.5
 
 
 def heading_words(title: str) -> Bag:
@@ -27,7 +29,8 @@ def heading_words(title: str) -> Bag:
 
 
 class Relevance:
-    def __init__(self, index: Index, headings: Sequence[Bag]) -> None:
+    def __init__(self, index: Index, headings: Sequence[Bag], only_in_terms: Sequence[Bag]) -> None:
+        self._only_in_terms = Index(only_in_terms)
         self._index = index
         self._headings = Index(headings)
         self._heading_sizes = np.array([len(heading.tokens) for heading in headings])
@@ -36,9 +39,16 @@ class Relevance:
         shared, in_heading, total = np.zeros(self._index.size), np.zeros(self._index.size), 0.0
         on_topic = any(subject.is_alias for subject in query.subjects)
         for subject in query.subjects:
-            mentions = np.zeros(self._index.size, bool)
+            mentions = np.zeros(self._index.size)
             for token in subject.tokens:
-                mentions[self._index.holders(token)] = True
+                found = np.zeros(self._index.size)
+                found[self._index.holders(token)] = 1
+                if len(token) == 1:
+                    # Everyday phrases hold nearly every common character.
+                    found[self._only_in_terms.holders(token)] = 0
+                elif not on_topic:
+                    found[self._only_in_terms.holders(token)] = _EVERYDAY
+                mentions = np.maximum(mentions, found)
             weight = self._weight(subject, on_topic)
             shared += weight * mentions
             total += weight
@@ -60,7 +70,7 @@ class Relevance:
             return _COMMON
         if subject.is_alias:
             return _TELLING
-        if holders:
+        if holders > (0 if on_topic else len(self._only_in_terms.holders(word))):
             return 1
         if len(word) == 2 and not stopwords.MANDARIN.isdisjoint(word):
             return _FRAGMENT

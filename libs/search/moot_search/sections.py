@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from moot_search.language import detect_language
 from moot_search.passages import Passage
 
-METADATA = ("source", "url", "date", "status", "language", "rules", "review_after")
+METADATA = ("source", "url", "date", "status", "language", "rules", "review_after", "search_terms")
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 # In UTF-8 bytes, which gives Chinese (500 characters) and English (250 words) about the same amount to say.

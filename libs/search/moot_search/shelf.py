@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,12 @@ class Hit:
     score: float
     # False when the passage shares too little with the question to be quoted as its answer.
     relevant: bool
+
+
+class _Bags(NamedTuple):
+    everything: Bag
+    heading: Bag
+    only_in_terms: Bag
 
 
 class Shelf:
@@ -61,19 +68,22 @@ class Shelf:
             numbers += best(scores * tier, limit - len(numbers))
         return [Hit(self.passages[number], float(scores[number]), bool(relevant[number])) for number in numbers]
 
-    def _fill(self, passages: Iterable[Passage], known: dict[Passage, tuple[Bag, Bag]]) -> None:
+    def _fill(self, passages: Iterable[Passage], known: dict[Passage, _Bags]) -> None:
         self.passages = tuple(passages)
-        self._bags = {p: known.get(p) or (self._count(p), heading_words(p.title)) for p in self.passages}
-        self._index = Index([self._bags[passage][0] for passage in self.passages])
-        self._relevance = Relevance(self._index, [self._bags[passage][1] for passage in self.passages])
+        self._bags = {p: known.get(p) or self._count(p) for p in self.passages}
+        bags = [self._bags[passage] for passage in self.passages]
+        self._index = Index([bag.everything for bag in bags])
+        self._relevance = Relevance(self._index, [bag.heading for bag in bags], [bag.only_in_terms for bag in bags])
         self._topics = Topics([passage.title for passage in self.passages], self._aliases, self._index)
         self._chinese = np.array([_is_chinese(p.language or detect_language(p.text)) for p in self.passages], bool)
         self._weights = np.array(list(_weights(self.passages)))
 
-    def _count(self, passage: Passage) -> Bag:
+    def _count(self, passage: Passage) -> _Bags:
         counts = count_tokens(passage.text, self._aliases)
         counts.update({token: _TITLE * n for token, n in count_tokens(passage.title, self._aliases).items()})
-        return Bag.of(counts)
+        terms = count_tokens(passage.search_terms, self._aliases)
+        only_in_terms = Bag.of({token: 1 for token in terms if token not in counts})
+        return _Bags(Bag.of(counts + terms), heading_words(passage.title), only_in_terms)
 
 
 def _weights(passages: Sequence[Passage]) -> Iterator[float]:

@@ -25,6 +25,7 @@ _COLUMNS = {
         "language": "语言|language",
         "rules": "rules?",
         "review_after": "reviewafter|复核日期",
+        "search_terms": "searchterms?|搜索词",
     }.items()
 }
 _DEEPEST_HEADER = 30

@@ -2,7 +2,7 @@
 # A term matches anywhere in a sentence, so avoid a character or a word with an unrelated common meaning.
 
 # Schemes and streams
-- [高才通, 高才, 高才计划, 高端人才, 高端人才通行证计划, 高材通, 高财通, TTPS, Top Talent Pass Scheme, top talent, top talent visa, talent pass]
+- [高才通, 高才, 高才计划, 高端人才, 高端人才通行证计划, 高材通, 高财通, TTPS, Top Talent Pass Scheme, talent pass scheme, high-end talent, top talent, top talent visa, talent pass]
 - [A类, 高才A, 高才通A, 甲类, Category A, Cat A, type A, class A, TTPS A]
 - [B类, 高才B, 高才通B, 乙类, Category B, Cat B, type B, class B, TTPS B]
 - [C类, 高才C, 高才通C, 丙类, Category C, Cat C, type C, class C, TTPS C]
@@ -16,7 +16,7 @@
 - [工作签证, 工作签, 工签, 就业签证, 雇主担保, work visa, working visa, employment visa, work permit, employer-sponsored]
 - [IANG, IANG签, 非本地毕业生, 回港就业安排, 留学移民, 进修移民, 毕业生签证, 毕业留港, 毕业后留港, Immigration Arrangements for Non-local Graduates, graduate visa, post-study visa]
 - [科技人才入境计划, 科技人才, 科才, 科技专才, 科技签证, TechTAS, TECHTAS, Technology Talent Admission Scheme, tech talent, tech visa]
-- [新资本投资者入境计划, 资本投资者, 投资移民, 新投资移民, 投资入境, 3000万移民, CIES, New CIES, Capital Investment Entrant Scheme, investor visa, investor route, investment visa, investment immigration, golden visa, residence by investment]
+- [新资本投资者入境计划, 资本投资者, 投资移民, 新投资移民, 投资入境, 3000万移民, CIES, New CIES, Capital Investment Entrant Scheme, investor visa, investor route, investor programme, investor program, investor scheme, investment scheme, investment route, investment visa, investment immigration, golden visa, residence by investment]
 - [企业家来港投资, 企业家签证, 创业签证, 创业移民, entrepreneur visa, entrepreneur route, start-up visa, startup visa, business visa]
 - [技术专才, 技术工人, 技术工种, 技工, 蓝领, Technical Professionals Stream, skilled trade, tradesperson, tradesman, technician, blue collar]
 - [顶尖人才, 顶尖人才类别, top-tier, top-tier employment stream]
@@ -52,10 +52,10 @@
 - [外籍, 外国人, 非中国籍, 老外, foreign national, foreigner, expat, non-Chinese]
 
 # Family
-- [受养人, 家属, 家人, 家庭, 全家, 一家人, 一家三口, 一家四口, 屋企人, 家里人, 随行, 随迁, 带过去, 跟过去, 跟我过去, 跟我去, 一起过去, 跟我过嚟, 带埋, 陪同, 副申请人, dependant, dependent, family, come with me, join me]
-- [配偶, 老婆, 老公, 太太, 妻子, 丈夫, 爱人, 媳妇, 夫妻, 两公婆, 另一半, 我先生, 我对象, spouse, wife, husband, hubby]
+- [受养人, 家属, 家人, 家庭, 全家, 一家人, 一家三口, 一家四口, 屋企人, 家里人, 随行, 随迁, 带过去, 跟过去, 跟我过去, 跟我去, 一起过去, 跟我过嚟, 带埋, 陪同, 副申请人, dependant, dependent, family, come with me, come along, tag along, join me]
+- [配偶, 老婆, 老公, 太太, 妻子, 丈夫, 爱人, 媳妇, 夫妻, 两公婆, 另一半, 我先生, 我对象, spouse, wife, husband, missus, hubby]
 - [子女, 孩子, 小孩, 儿子, 女儿, 小朋友, 细路, 仔女, 个仔, 个女, 囝囝, 囡囡, 宝宝, 带娃, child, children, kid, son, daughter, baby]
-- [父母, 爸妈, 爸爸, 妈妈, 父亲, 母亲, 老人, 老豆, 老窦, 阿妈, 阿爸, 妈咪, 爹哋, 岳母, 岳父, 我妈, 我爸, 老妈, 老爸, 爹妈, 公婆, 婆婆, 家婆, 双亲, 长辈, parent, mother, father, mum, mom, dad, in-laws]
+- [父母, 爸妈, 爸爸, 妈妈, 父亲, 母亲, 老人, 老豆, 老窦, 阿妈, 阿爸, 妈咪, 爹哋, 岳母, 岳父, 我妈, 我爸, 老妈, 老爸, 爹妈, 公婆, 婆婆, 家婆, 双亲, 二老, 两老, 长辈, parent, mother, father, mum, mom, dad, in-laws]
 - [伴侣, 同居, 男朋友, 女朋友, 男友, 女友, 未婚夫, 未婚妻, 没领证, 拍拖, partner, boyfriend, girlfriend, fiancé, fiancée, fiance, cohabit, de facto]
 - [同性, 同志, same-sex, gay, lesbian, civil partnership, civil union]
 - [离婚, 分居, 离异, divorce, split up, break up]
