@@ -26,7 +26,7 @@ from tests.support.workshop import calls, effects, script
 
 TURNS, FAULTS = int(os.environ.get("STORM_TURNS", 1000)), int(os.environ.get("STORM_FAULTS", 100))
 SEED = int(os.environ.get("STORM_SEED", 1))
-USERS = 10
+USERS = 20
 PATIENCE_S = 120
 
 pytestmark = pytest.mark.chaos
