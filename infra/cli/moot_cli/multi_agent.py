@@ -1,11 +1,13 @@
 """`USE_MULTI_AGENT`: a switch, read at start, between the default team's full and single-agent releases."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
 from moot_bus.bus import Bus
 from moot_bus.errors import MootError
 from moot_bus.route_changes import roll_back, set_route
+from moot_bus.routes import POLL_S
 from moot_bus.service import Offer, Options, Service
 from moot_bus.settings import switch
 from moot_contracts.http import DEFAULT_TEAM
@@ -28,6 +30,11 @@ def with_multi_agent_switch(coordinator: Service) -> Service:
                 await set_route(bus, [], DEFAULT_TEAM, {_RELEASE: 100}, SETTING, force=True)
             elif wanted and history and history[-1].by == SETTING and not history[-1].rollback:
                 await roll_back(bus, [], DEFAULT_TEAM, SETTING, force=True)
+            else:
+                yield offer
+                return
+            # The stack is ready only once the gateway has had time to read the route.
+            await asyncio.sleep(2 * POLL_S)
             yield offer
 
     return service

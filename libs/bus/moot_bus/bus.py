@@ -137,6 +137,9 @@ class Bus:
 
         await subscriber.start()
         self._answering.append(subscriber)
+        # Until the server has the subscription, it tells callers that nobody is there. A flush may overtake it.
+        await self.client.flush()
+        await self.client.flush()
 
     async def stop_answering(self, patience_s: float) -> None:
         """Leave new requests to the other workers, and finish those that have come."""
