@@ -26,7 +26,7 @@ run: install page
 test: install test-setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
-# About twenty minutes of faults, all on loopback.
+# About half an hour of faults, all on loopback.
 chaos: install
 	$(BIN)/pytest -m chaos -s --timeout=1800 $(ARGS)
 
