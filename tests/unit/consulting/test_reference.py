@@ -64,6 +64,26 @@ def test_a_gap_in_a_schemes_articles_is_admitted_and_their_questions_are_suggest
     assert re.search("^- .*(投资移民|资本投资).*？$", answer, re.MULTILINE)
 
 
+@pytest.mark.parametrize("lead", ["coordinator", "solo"])
+def test_a_passage_that_ranks_first_but_is_no_sure_match_is_offered_and_quoted_once_it_is_asked_for(lead):
+    own = Passage("In the basement.", "Visits: Where do I leave my bicycle?", "faq.csv", language="en")
+    shelf = bundled_shelf().holding([*bundled_shelf().passages, own])
+    question = "Drizzle is forecast, so is there a shed or awning for a bicycle?"
+    first = shelf.search(question)[0]
+    assert (first.passage, first.relevant) == (own, False)
+
+    visitor = Visitor(shelf=shelf, lead=lead)
+    answer = visitor.ask(question)
+    assert own.text not in answer
+    assert own.text in visitor.ask(re.search("^- (.*)$", answer, re.MULTILINE)[1])
+
+
+def test_a_client_with_saved_facts_is_told_where_they_stand_beside_the_nearest_questions():
+    answer = Visitor(NEARLY_B).ask("Which bank gives the best mortgage?")
+    assert re.search(r"^- .*\?$", answer, re.MULTILINE)
+    assert headings(answer) == ["Where you stand"]
+
+
 def test_a_chinese_question_is_not_answered_with_an_english_article():
     assert "IANG?" not in Visitor().ask("专科毕业年薪300万可以办吗")
 

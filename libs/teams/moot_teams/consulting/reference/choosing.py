@@ -23,6 +23,7 @@ class Passage:
     date: str
     status: str
     language: str
+    relevant: bool
 
     @property
     def article(self) -> str:
@@ -72,6 +73,11 @@ async def passages_for(desk: Desk, question: str, message: str, topic: str) -> l
     return found
 
 
+async def nearest_to(desk: Desk, message: str, topic: str) -> list[Passage]:
+    """The best ranked, relevant or not. Words cannot tell a loose wording from another subject, but the client can."""
+    return _own_scheme_first(await _ranked(desk, message[:_SEARCHED_CHARACTERS]), topic)
+
+
 def _own_scheme_first(found: list[Passage], text: str) -> list[Passage]:
     """One scheme's quota or deadline, quoted for another, is worse than a looser match."""
     script = load_script()
@@ -80,8 +86,12 @@ def _own_scheme_first(found: list[Passage], text: str) -> list[Passage]:
 
 
 async def _search(desk: Desk, query: str) -> list[Passage]:
+    return [each for each in await _ranked(desk, query) if each.relevant]
+
+
+async def _ranked(desk: Desk, query: str) -> list[Passage]:
     language = language_of(desk.language)
     hits = await desk.call("search_knowledge", query=query, limit=_CANDIDATES, language=language)
-    found = [Passage(*(hit.get(field.name, "") for field in fields(Passage))) for hit in hits if hit["relevant"]]
+    found = [Passage(*(hit.get(field.name, "") for field in fields(Passage))) for hit in hits]
     # The articles with a status exist in both languages, so one that matches only in the other is a stray.
     return [each for each in found if each.is_in(language) or not each.status]

@@ -24,7 +24,8 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
     if schemes or not (facts and choosing):
         parts.append(await _or(policy(with_topic(message, state)), script.search_failed.say(language)))
     # A question that matches no article may be about the client, in words that no cue has.
-    assessing = bool(facts) and (personal or bool(schemes) or parts == [script.not_found.say(language)])
+    unanswered = any(part.startswith(script.not_found.say(language)) for part in parts)
+    assessing = bool(facts) and (personal or bool(schemes) or unanswered)
     if assessing:
         parts.append(await _or(assessment(message), script.assessment_failed.say(language)))
     elif personal:

@@ -6,11 +6,12 @@ from moot_agents import Desk
 from moot_search.language import to_script, to_simplified
 
 from ..eligibility import Language, load_rulebook
-from .choosing import Passage, passages_for, questions_in
+from ..eligibility.text import Text
+from .choosing import Passage, nearest_to, passages_for, questions_in
 from .script import language_of, load_script
 from .state import split_topic
 
-_RELATED = 2
+_RELATED, _NEAREST = 2, 3
 
 
 async def quote(desk: Desk, task: str) -> str:
@@ -19,24 +20,22 @@ async def quote(desk: Desk, task: str) -> str:
     topic = script.scheme_names_in(message) or earlier_topic
     ranked = [found for each in questions_in(message) if (found := await passages_for(desk, each, message, topic))]
     if not ranked:
-        named = script.scheme_names_in(message)
-        about_the_scheme = await passages_for(desk, named, named, named) if named else []
-        return "\n\n".join([script.not_found.say(language), *_suggestions(about_the_scheme, language)])
+        nearest = _suggestions(script.nearest, await nearest_to(desk, message, topic), _NEAREST, language)
+        return "\n\n".join([script.not_found.say(language), *nearest, script.ask_again.say(language)])
     best = list(dict.fromkeys(found[0] for found in ranked))
     opening = script.found if best[0].is_in(language) else script.other_language
     others = [each for each in ranked[0] if each.heading != best[0].heading and len(best) == 1]
-    return "\n\n".join(
-        [opening.say(language), *(_quotation(each, language) for each in best), *_suggestions(others, language)]
-    )
+    related = _suggestions(script.related, others, _RELATED, language)
+    return "\n\n".join([opening.say(language), *(_quotation(each, language) for each in best), *related])
 
 
-def _suggestions(passages: list[Passage], language: Language) -> list[str]:
+def _suggestions(opening: Text, passages: list[Passage], most: int, language: Language) -> list[str]:
     questions = {
         f"- {_in_script(each.heading, each, language)}": None
         for each in passages
         if each.heading.endswith(("?", "？")) and each.is_in(language)
     }
-    return [load_script().related.say(language), "\n".join([*questions][:_RELATED])] if questions else []
+    return [opening.say(language), "\n".join([*questions][:most])] if questions else []
 
 
 def _quotation(passage: Passage, language: Language) -> str:

@@ -57,6 +57,8 @@ class Script(Data):
     other_language: Plain
     related: Plain
     not_found: Plain
+    nearest: Plain
+    ask_again: Plain
     search_failed: Plain
 
     use_the_form: Plain

@@ -128,8 +128,14 @@ related:
   en: "You could also ask:"
   zh-Hans: 你还可以问：
 not_found:
-  en: I found nothing relevant to that in our sources, so I will not guess. They cover Hong Kong's admission schemes, dependants, renewal, permanent residence and government fees. Try naming the scheme and the point, such as "TTPS renewal", or write "talk to a person".
-  zh-Hans: 资料库中没有找到与这个问题相关的内容，我不作猜测。资料涵盖香港各项入境计划、受养人、续签、永久居留和政府收费。你可以写明计划名称和想了解的事项再问，例如“高才通续签”，或输入“转人工”。
+  en: I found nothing in our sources that clearly answers that, so I will not guess.
+  zh-Hans: 资料库中没有找到能明确回答这个问题的内容，我不作猜测。
+nearest:
+  en: "If you mean one of these, ask it and I will quote the answer:"
+  zh-Hans: 如果你想问的是以下问题之一，请把它发给我：
+ask_again:
+  en: Our sources cover Hong Kong's admission schemes, dependants, renewal, permanent residence and government fees. Try naming the scheme and the point, such as "TTPS renewal", or write "talk to a person".
+  zh-Hans: 资料涵盖香港各项入境计划、受养人、续签、永久居留和政府收费。你可以写明计划名称和想了解的事项再问，例如“高才通续签”，或输入“转人工”。
 search_failed:
   en: I cannot search our sources just now. Please ask again in a moment.
   zh-Hans: 暂时无法查询资料库，请稍后再问。
