@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import partial
 
 from moot_audit.erasure import erase_older_than, finish_erasures
+from moot_audit.expired_tokens import prune_tokens
 from moot_audit.projection import Copy
 from moot_audit.stats import compute_stats
 from moot_bus.bus import Bus
@@ -16,6 +17,7 @@ from moot_bus.service import Offer, Options
 from moot_bus.settings import number, setting
 from moot_contracts.audit import IDENTIFY_COPY, STATS, CopyIdentity, Stats, StatsQuery
 from moot_contracts.requests import Request
+from moot_sql.waiting import once_reachable
 
 logger = logging.getLogger("moot.audit")
 
@@ -28,7 +30,7 @@ _RETENTION = "MOOT_RETENTION_DAYS"
 @contextlib.asynccontextmanager
 async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     retention = timedelta(days=min(number(_RETENTION, 1), 100_000)) if setting(_RETENTION) else None
-    async with Copy.open(bus, options.data) as copy:
+    async with once_reachable(lambda: _identified_copy(bus, options)) as copy:
 
         async def stats(query: StatsQuery) -> Stats:
             await copy.catch_up()
@@ -37,12 +39,12 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         async def identify(_: Request) -> CopyIdentity:
             return CopyIdentity(copy_id=await copy.identity())
 
-        await copy.identity()
         await bus.answer(STATS, options.release, stats)
         await bus.answer(IDENTIFY_COPY, options.release, identify)
         tasks = [
             bus.spawn(_repeat(copy.catch_up, _BATCH_S)),
             bus.spawn(_repeat(partial(finish_erasures, copy), _UNFINISHED_S)),
+            bus.spawn(_repeat(partial(prune_tokens, bus), timedelta(days=1).total_seconds())),
         ]
         if retention:
             pause_s = max(1, min(retention / 4, timedelta(days=1)).total_seconds())
@@ -57,6 +59,13 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
             with contextlib.suppress(MootError, TimeoutError):
                 async with asyncio.timeout(1):
                     await copy.catch_up()
+
+
+@contextlib.asynccontextmanager
+async def _identified_copy(bus: Bus, options: Options) -> AsyncIterator[Copy]:
+    async with Copy.open(bus, options.data) as copy:
+        await copy.identity()
+        yield copy
 
 
 async def _repeat(work: Callable[[], Awaitable[object]], pause_s: float) -> None:
