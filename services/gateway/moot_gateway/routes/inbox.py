@@ -14,6 +14,7 @@ from moot_gateway.inbox import Waiting
 @contextlib.asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.waiting = Waiting(app.state.gateway.log)
+    await app.state.waiting.start()
     async with alarms.ringing(app.state.gateway):
         yield
 
