@@ -29,6 +29,8 @@ CUSTOMER_FIELDS: dict[str, tuple[str, ...]] = {
     "handover_taken": ("handoverId",),
     "human_message": ("messageId", "content"),
     "handover_ended": ("handoverId", "outcome", "message"),
+    # Without it, a fork that was cut at a message would seem to owe an answer.
+    "conversation_forked": (),
 }
 
 

@@ -68,6 +68,8 @@ def test_a_full_disk_refuses_new_messages_clearly_and_all_goes_on_when_there_is_
         refused = send()
         assert (refused.status_code, refused.json()["code"]) == (503, "storage_full")
         assert "Retry-After" in refused.headers
+        for path in ("attachments", "actions/look"):
+            assert cramped.request("POST", f"{idle.path}/{path}", json={"label": "a"}).json()["code"] == "storage_full"
 
     assert busy.answer(accepted).text == long_answer
     wait_until(lambda: send().status_code == 202, "messages to be accepted again")

@@ -12,7 +12,7 @@ from moot_bus import streams
 from moot_bus.orders import ensure_consumer
 from moot_contracts import subjects
 from tests.support.gateway import bare_request, problem
-from tests.support.stack_waiting import PATIENCE_S
+from tests.support.stack_waiting import PATIENCE_S, wait_until
 from tests.support.workshop import calls, script
 
 SCHEMAS = Path(__file__).parents[3] / "contracts/schemas"
@@ -154,3 +154,21 @@ def test_an_admin_reads_exactly_what_a_model_was_sent(stack, chat):
     request = stack.call("GET", f"{chat.path}/model-calls/{seq}")["request"]
     assert request | {"stream": True} == stack.model.calls[-1].request.body
     assert problem(stack.request("GET", f"{chat.path}/model-calls/1")) == (404, "not_found")
+
+
+def test_why_a_form_crashed_goes_to_the_firm_and_not_to_a_customer(stack, chat):
+    # The tool makes a file name of its label, and this one is too long for that.
+    path, given = f"{chat.path}/actions/look", {"label": "x" * 300}
+    to_customer, to_admin = (stack.request("POST", path, token=each, json=given) for each in (chat.token, stack.token))
+    assert problem(to_customer) == problem(to_admin) == (424, "tool_crashed")
+    assert ("OSError" in to_customer.text, "OSError" in to_admin.text) == (False, True)
+    wait_until(lambda: "look failed: OSError" in stack.logs(), "the cause in the gateway's log")
+
+
+def test_a_customer_is_told_of_a_fork_so_that_they_wait_for_no_answer(stack, chat):
+    script(stack.model)
+    chat.answer(sent := chat.send("Hello"))
+    fork = stack.call("POST", f"{chat.path}/fork", json={"at": sent["seq"]})["conversationId"]
+    message, marker = stack.call("GET", f"/v1/conversations/{fork}/events", token=chat.token)["events"]
+    assert (message["startsWork"], marker["type"]) == (True, "conversation_forked")
+    assert set(marker) == {"v", "id", "conversationId", "seq", "at", "type"}

@@ -57,11 +57,11 @@ def test_the_page_is_served_under_a_policy_and_only_listed_sites_may_frame_or_ca
             assert response.headers.get("access-control-allow-origin") == allowed
 
 
-def test_a_visitors_acceptance_of_the_notice_is_recorded_once(stack, chat):
+def test_a_visitors_acceptance_of_the_notice_is_recorded_once_and_again_when_it_has_changed(stack, chat):
     assert problem(stack.request("POST", f"{chat.path}/notice", json={"notice": "Not theirs"})) == (403, "forbidden")
-    for notice in ("Not legal advice.", "Again"):
+    for notice in ("First", "First", "Second", "Second", "First"):
         stack.call("POST", f"{chat.path}/notice", token=chat.token, json={"notice": notice})
-    assert [event["notice"] for event in chat.customer_events("notice_accepted")] == ["Not legal advice."]
+    assert [event["notice"] for event in chat.customer_events("notice_accepted")] == ["First", "Second", "First"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])

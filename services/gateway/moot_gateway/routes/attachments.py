@@ -27,6 +27,7 @@ async def upload_attachment(
     id: str, request: Request, gateway: Shared, caller: Anyone, name: Annotated[str, Query(max_length=255)] = ""
 ) -> Attachment:
     """The body is the file. Its content decides its type, whatever its name or `Content-Type` says."""
+    gateway.check_room()
     async with gateway.open(caller, id) as conversation:
         await chat.speak_as_user(gateway, caller, conversation)
     if caller.is_customer:

@@ -7,6 +7,7 @@ from moot_contracts.http import AcceptedNotice, Site
 from moot_gateway.access import Anyone, Shared
 from moot_gateway.problems import HttpProblem
 from moot_log.draft import Draft
+from moot_log.store import Store
 
 router = APIRouter(prefix="/v1", tags=["site"])
 
@@ -20,13 +21,21 @@ async def get_site(gateway: Shared, response: Response) -> Site:
 
 @router.post("/conversations/{id}/notice", status_code=204)
 async def accept_notice(id: str, body: AcceptedNotice, gateway: Shared, caller: Anyone) -> None:
-    """Recorded once in a conversation, with the text that was shown."""
-
-    def rule(draft: Draft, _: str) -> None:
-        if caller.user_id != draft.state.user_id:
-            raise HttpProblem(403, "forbidden", "Only the user can accept the notice.")
-        if not draft.state.notice_accepted:
-            draft.add(NoticeAccepted(notice=body.notice))
-
+    """Recorded with the text that was shown, unless that is the one last accepted in this conversation."""
     async with gateway.open(caller, id) as conversation:
+        if caller.user_id != conversation.state.user_id:
+            raise HttpProblem(403, "forbidden", "Only the user can accept the notice.")
+        changed = conversation.state.notice_accepted and body.notice != await _last_accepted(gateway.log, id)
+        if changed and caller.is_customer:
+            gateway.limits.requests.take(caller.user_id)
+
+        def rule(draft: Draft, _: str) -> None:
+            if changed or not draft.state.notice_accepted:
+                draft.add(NoticeAccepted(notice=body.notice))
+
         await gateway.write(conversation, rule)
+
+
+async def _last_accepted(store: Store, conversation_id: str) -> str | None:
+    texts = [record["notice"] async for record in store.read(conversation_id) if record["type"] == "notice_accepted"]
+    return texts[-1] if texts else None
