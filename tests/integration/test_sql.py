@@ -2,7 +2,7 @@ import asyncio
 import sys
 
 import pytest
-from sqlalchemy import Column, MetaData, String, Table, select
+from sqlalchemy import Column, MetaData, String, Table, func, select
 
 from moot_bus.errors import MootError
 from moot_sql.database import Database, Overtaken, Position
@@ -98,6 +98,16 @@ async def test_rows_and_their_position_are_saved_together_by_one_replica(url, tm
         assert (await notes(database), await database.position("log")) == (["kept"], Position(7, "mark"))
         await database.clear(NOTES)
         assert (await notes(database), await database.position("log")) == ([], Position())
+
+
+async def test_a_postgresql_url_may_have_the_options_that_hosted_databases_hand_out(postgres_url, tmp_path):
+    options = "sslmode=prefer&connect_timeout=20&application_name=moot+eu&options=-c%20work_mem%3D5MB"
+    url = f"postgresql+asyncpg://{postgres_url.partition('://')[2]}?{options}"
+    async with Database.open(url, "one", scripts(tmp_path, "notes")) as database, database.transaction() as connection:
+        shown = [
+            await connection.scalar(select(func.current_setting(name))) for name in ("application_name", "work_mem")
+        ]
+    assert shown == ["moot eu", "5MB"]
 
 
 async def test_sqlite_files_are_private_and_keep_nothing_deleted(tmp_path):
