@@ -9,11 +9,12 @@ from moot_bus.service import Offer, Options
 from moot_contracts.requests import FORGET_FACTS, RECALL_FACTS, SAVE_FACTS
 from moot_memory.memory import Memory, best_matches
 from moot_memory.projection import Projection
+from moot_sql.waiting import once_reachable
 
 
 @contextlib.asynccontextmanager
 async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
-    async with Projection.open(bus, options.data) as projection:
+    async with once_reachable(lambda: Projection.open(bus, options.data)) as projection:
         memory = Memory(bus, projection)
         await bus.answer(SAVE_FACTS, options.release, memory.save)
         await bus.answer(RECALL_FACTS, options.release, memory.recall)

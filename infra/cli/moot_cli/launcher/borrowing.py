@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from moot_bus.errors import MootError
-from moot_bus.settings import DataFolder
+from moot_bus.settings import DataFolder, setting
 from moot_cli.launcher import locks
 from moot_cli.launcher.workers import MOOT
 
@@ -37,6 +37,8 @@ def _launch(data: DataFolder, teams: Sequence[Path]) -> subprocess.Popen[bytes]:
         log.truncate(0)
         return subprocess.Popen(
             [*command, *(f"--teams={folder}" for folder in teams)],
+            # Nobody reads this stack's log, so a command must fail with the cause rather than wait in silence.
+            env=os.environ | {"MOOT_DATABASE_WAIT": setting("MOOT_DATABASE_WAIT") or "2"},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
