@@ -33,6 +33,7 @@ _SAVE_AS = {
     **dict.fromkeys((".xls", ".ods", ".et", ".numbers"), ".xlsx"),
     **dict.fromkeys((".ppt", ".pptx"), ".pdf"),
 }
+_ALIAS_FILES = ("aliases.yaml", "aliases.yml")
 
 
 def read_document(path: Path) -> list[Passage]:
@@ -46,6 +47,8 @@ def read_document(path: Path) -> list[Passage]:
 def parse_document(file_name: str, data: bytes) -> tuple[list[Passage], list[str]]:
     """A file's passages, at least one, and warnings about what was left out. Raises Unreadable."""
     suffix = Path(file_name).suffix.lower()
+    if file_name.lower() in _ALIAS_FILES:
+        raise Unreadable("aliases are not a document. Put the file in the team's knowledge folder, and restart")
     if suffix not in _READERS:
         fix = _SAVE_AS.get(suffix, f"one of {', '.join(_READERS)}")
         raise Unreadable(f"files of this kind cannot be read. Save it as {fix}")
@@ -88,9 +91,7 @@ def read_folder(folder: Path) -> tuple[list[Passage], list[list[str]]]:
 
 
 def find_aliases(folder: Path) -> Path | None:
-    return min(
-        (file for file in folder.glob("*") if file.name.lower() in ("aliases.yaml", "aliases.yml")), default=None
-    )
+    return min((file for file in folder.glob("*") if file.name.lower() in _ALIAS_FILES), default=None)
 
 
 def find_documents(paths: Iterable[Path]) -> list[Path]:

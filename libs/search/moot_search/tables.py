@@ -78,15 +78,18 @@ def _answers(rows: Rows, roles: list[str], header: Sequence[str]) -> list[Sectio
         pairs = [([question], [answer]) for question, answer in zip(questions, answers, strict=True)]
     else:
         pairs = [(questions, answers)]
+    body = [row for row in rows if row != header]
+    return [section for pair in pairs for section in _pair_up(body, roles, *pair) if section.text]
+
+
+def _pair_up(rows: Rows, roles: list[str], asking: list[int], answering: list[int]) -> list[Section]:
+    """An answer with no question beside it goes on from the row above."""
     sections: list[Section] = []
-    for asking, answering in pairs:
-        for row in rows:
-            question, answer = (_join(" / ", [row[n] for n in columns]) for columns in (asking, answering))
-            if not answer or row == header:
-                continue
-            if not question and sections:
-                sections[-1] = replace(sections[-1], text=f"{sections[-1].text}\n{answer}")
-                continue
+    for row in rows:
+        question, answer = (_join(" / ", [row[n] for n in columns]) for columns in (asking, answering))
+        if not question and sections:
+            sections[-1] = replace(sections[-1], text=f"{sections[-1].text}\n{answer}".strip())
+        elif question or answer:
             cells = {role: cell for role, cell in zip(roles, row, strict=True) if cell}
             heading = _join(": ", [cells.get("topic", ""), _join(" / ", [question, cells.get("similar", "")])])
             sections.append(Section(heading, answer, {name: cells[name] for name in METADATA if name in cells}))

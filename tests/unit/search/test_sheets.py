@@ -39,6 +39,18 @@ def test_a_bilingual_sheet_gives_a_passage_in_each_language(tmp_path: Path) -> N
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Q,A\nFee?,600\n,a year\nRefund?,\n,No", [("Fee?", "600\na year"), ("Refund?", "No")]),
+        ("问题,答案,Question,Answer\n年费,免费,,It is free", [("年费", "免费"), ("", "It is free")]),
+    ],
+)
+def test_an_answer_with_no_question_beside_it_belongs_to_the_one_above_in_its_column(tmp_path, text, expected):
+    (path := tmp_path / "faq.csv").write_bytes(text.encode())
+    assert pairs(path) == expected
+
+
 def test_a_help_desks_export_loses_its_tags_and_gets_its_date_back(tmp_path: Path) -> None:
     (path := tmp_path / "faq.csv").write_text("Q,A,Date\nAge?,<p><b>Age</b> &lt; 18</p><p>or a<b</p>,46042")
     assert [(p.text, p.date) for p in read_document(path)] == [("Age < 18\nor a<b", "2026-01-20")]

@@ -142,6 +142,7 @@ def test_a_page_that_never_closes_its_paragraphs_is_read(tmp_path: Path) -> None
         ("a.pdf", b"\x89PNG\r\n", "image"),
         ("a.pdf", b"<html>Not found</html>", "not a PDF"),
         ("a.doc", b"\xd0\xcf\x11\xe0", r"Save it as \.docx"),
+        ("aliases.yaml", b"- [fee, dues]", "team's knowledge folder"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0", "old Office format"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.docx", b"PK\x03\x04 cut", "damaged"),
