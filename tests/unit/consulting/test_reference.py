@@ -1,6 +1,7 @@
 """What a client reads when there is no model. The questions and their expected articles are model-labelled."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -92,6 +93,27 @@ def test_a_firms_own_article_is_quoted_even_outside_the_bundled_subjects():
     own = Passage("薪俸稅的稅率請向我們的會計師查詢。", "常見問題: 薪俸稅稅率", "faq.csv", language="zh-Hant")
     shelf = bundled_shelf().holding([*bundled_shelf().passages, own])
     assert "薪俸税的税率请向我们的会计师查询。\n\n来源：faq.csv" in Visitor(shelf=shelf).ask("薪俸税税率是多少")
+
+
+@pytest.mark.parametrize("firm", [Firm(), FIRM])
+@pytest.mark.parametrize("question", ["What is your address?", "你们公司的地址在哪里", "What are your fees?"])
+def test_a_question_about_the_firm_is_answered_from_its_own_articles_too(firm, question):
+    own = Passage("请看我们的网站。" if "你" in question else "See our site.", question, "faq.csv", status="live")
+    shelf = bundled_shelf().holding([*bundled_shelf().passages, replace(own, language=detect_language(question))])
+    answer = Visitor(shelf=shelf, firm=firm).ask(question)
+    assert own.text in answer
+    assert not re.search("no contact details|没有可以提供", answer)
+    assert bool(re.search("5550 0100|HKD 1,500", answer)) == (firm is FIRM)
+
+
+def test_the_firms_details_are_given_while_search_is_down():
+    assert "5550 0100" in Visitor(firm=FIRM, down=("search_knowledge",)).ask("How can I contact you?")
+
+
+def test_a_firms_article_in_one_language_serves_the_other_whatever_its_sheet_calls_its_status():
+    own = Passage("We review it in a week.", "IANG renewal", "faq.csv", status="published", language="en")
+    shelf = bundled_shelf().holding([own])
+    assert own.text in Visitor(shelf=shelf).ask("IANG续签")
 
 
 def test_a_passage_that_no_government_page_confirms_says_so():

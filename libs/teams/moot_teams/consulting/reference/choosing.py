@@ -11,6 +11,7 @@ from .script import language_of, load_script
 _SEARCHED_CHARACTERS = 2000
 _CANDIDATES = 12
 _MOST_QUESTIONS = 3
+_STATUSES_OF_ARTICLES = ("official", "secondary", "unconfirmed", "illustration")
 _AFTER_A_QUESTION = re.compile(r"(?<=[?？])(?![?？!！])")
 
 
@@ -32,6 +33,11 @@ class Passage:
     @property
     def heading(self) -> str:
         return self.title.partition(": ")[2] or self.title or self.source
+
+    @property
+    def is_the_firms(self) -> bool:
+        """The articles on the rules all say how far they can be trusted. What a firm writes about itself does not."""
+        return self.status not in _STATUSES_OF_ARTICLES
 
     def is_in(self, language: str) -> bool:
         """Either Chinese script counts, as it can be converted."""
@@ -78,6 +84,10 @@ async def nearest_to(desk: Desk, message: str, topic: str) -> list[Passage]:
     return _own_scheme_first(await _ranked(desk, message[:_SEARCHED_CHARACTERS]), topic)
 
 
+async def the_firms_own(desk: Desk, message: str) -> list[Passage]:
+    return [each for each in await _search(desk, message[:_SEARCHED_CHARACTERS]) if each.is_the_firms]
+
+
 def _own_scheme_first(found: list[Passage], text: str) -> list[Passage]:
     """One scheme's quota or deadline, quoted for another, is worse than a looser match."""
     script = load_script()
@@ -93,5 +103,5 @@ async def _ranked(desk: Desk, query: str) -> list[Passage]:
     language = language_of(desk.language)
     hits = await desk.call("search_knowledge", query=query, limit=_CANDIDATES, language=language)
     found = [Passage(*(hit.get(field.name, "") for field in fields(Passage))) for hit in hits]
-    # The articles with a status exist in both languages, so one that matches only in the other is a stray.
-    return [each for each in found if each.is_in(language) or not each.status]
+    # The articles on the rules exist in both languages, so one that matches only in the other is a stray.
+    return [each for each in found if each.is_in(language) or each.is_the_firms]

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from moot_agents import Desk, ToolFailed
 
 from ..eligibility import Language, load_rulebook
+from .quoting import quote_the_firm
 from .script import language_of, load_script
 from .state import last_state, with_topic
 from .verdicts import known_facts
@@ -41,7 +42,7 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
 
 
 async def _about_us(desk: Desk, language: Language) -> str | None:
-    """The reply to a message that no article answers."""
+    """The reply to a message that is not about the rules."""
     script, message = load_script(), desk.task
     if script.wants("greeting", message):
         lines = [script.welcome_back] if await _facts(desk) else [script.welcome, script.use_the_form]
@@ -54,11 +55,16 @@ async def _about_us(desk: Desk, language: Language) -> str | None:
         await desk.call("request_human", reason=message[:2000])
         return script.person_asked.say(language)
     if script.wants("contact", message):
-        return _contact(desk, language)
+        return await _with_own_words(desk, _contact(desk, language)) or script.no_contact.say(language)
     if (firm := desk.firm).product and firm.price and script.wants("price", message):
         offer = script.price.say(language, product=firm.product, price=f"{firm.currency.upper()} {firm.price:,}")
-        return "\n\n".join(filter(None, [offer, firm.product_description]))
+        return await _with_own_words(desk, offer, firm.product_description)
     return None
+
+
+async def _with_own_words(desk: Desk, *settings: str | None) -> str:
+    """The settings hold few details. An address or a price list is in the documents that the firm added."""
+    return "\n\n".join(filter(None, [*settings, await _or(quote_the_firm(desk, desk.task), "")]))
 
 
 def _contact(desk: Desk, language: Language) -> str:
@@ -68,7 +74,7 @@ def _contact(desk: Desk, language: Language) -> str:
         for detail, label in script.details.items()
         if (value := getattr(desk.firm, detail))
     ]
-    return "\n".join([script.contact.say(language), "", *lines]) if lines else script.no_contact.say(language)
+    return "\n".join([script.contact.say(language), "", *lines]) if lines else ""
 
 
 async def _facts(desk: Desk) -> dict[str, object]:

@@ -7,7 +7,7 @@ from moot_search.language import to_script, to_simplified
 
 from ..eligibility import Language, load_rulebook
 from ..eligibility.text import Text
-from .choosing import Passage, nearest_to, passages_for, questions_in
+from .choosing import Passage, nearest_to, passages_for, questions_in, the_firms_own
 from .script import language_of, load_script
 from .state import split_topic
 
@@ -27,6 +27,12 @@ async def quote(desk: Desk, task: str) -> str:
     others = [each for each in ranked[0] if each.heading != best[0].heading and len(best) == 1]
     related = _suggestions(script.related, others, _RELATED, language)
     return "\n\n".join([opening.say(language), *(_quotation(each, language) for each in best), *related])
+
+
+async def quote_the_firm(desk: Desk, message: str) -> str:
+    """What the firm's own documents say to a question about the firm, if anything."""
+    found = await the_firms_own(desk, message)
+    return _quotation(found[0], language_of(desk.language)) if found else ""
 
 
 def _suggestions(opening: Text, passages: list[Passage], most: int, language: Language) -> list[str]:
