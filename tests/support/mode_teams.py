@@ -88,6 +88,12 @@ stages:
   - {name: merge, agent: editor}
   - {name: assess, agent: critic, gate: {condition: 评分达到八分以上}}
 """
+TWO_GATES = """
+type: multi_agent_workflow
+stages:
+  - {name: write, agent: author, gate: {condition: len(write) > 5, max_retries: 0, on_exhausted: continue}}
+  - {name: assess, agent: critic, gate: {condition: assess.score >= 7}}
+"""
 AUTO = """
 type: autonomous
 plan_phase: {{prompt: 先列步骤。, output_format: json_plan, max_subtasks: 3}}
@@ -136,6 +142,8 @@ def write_mode_teams(folder):
     team("talk-poor", TALK, ["con"], poor, **talk | {"ends": ""})
     team("talk-chaired", TALK, ["con"], **talk | {"routing": "strategy: llm_based, router_prompt: 让没说过的人说。"})
     team("talk-ruled", TALK, ["con"], **talk | {"routing": rules, "ends": "", "rounds": 9})
+    curt = "strategy: rule_based, rules: [{when: nothing new is being said, next: END}]"
+    team("talk-curt", TALK, ["con"], **talk | {"routing": curt, "ends": ""})
     team("talk-coded", TALK, ["con"], **talk | {"routing": "strategy: function_based, function: pick", "ends": ""})
     team("talk-blind", TALK, ["con"], **talk | {"visible": "[主持人]", "ends": "after three rounds"})
 
@@ -147,6 +155,7 @@ def write_mode_teams(folder):
     team("flow-hasty", FLOW, staff, **flow | {"stage": "2s"})
     team("flow-short", FLOW, staff, **flow | {"pipeline": "4s"})
     team("flow-forked", FORK, staff)
+    team("flow-two-gates", TWO_GATES, staff)
 
     auto = {"timeout": "60s", "parallel": "false", "human": "false"}
     team("auto", AUTO, ["worker"], **auto)
@@ -161,7 +170,8 @@ def write_mode_teams(folder):
     team("graph-poor", GRAPH, crew, poor, **graph)
     team("graph-hasty", GRAPH, crew, **graph | {"timeout": "200ms"})
     team("graph-ruled", GRAPH, crew, **graph | {"after_search": enough})
-    library = team("graph-library", GRAPH, crew, **graph | {"function": "retrieve"})
-    (library / "knowledge").mkdir()
-    (library / "knowledge/tides.md").write_text("# Tides\n\nHigh tide at the harbour is at noon.")
+    for reducer in ("append", "replace"):
+        library = team(f"graph-{reducer}", GRAPH.replace("append", reducer), crew, **graph | {"function": "retrieve"})
+        (library / "knowledge").mkdir()
+        (library / "knowledge/tides.md").write_text("# Tides\n\nHigh tide at the harbour is at noon.")
     return folder

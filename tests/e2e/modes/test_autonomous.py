@@ -1,8 +1,9 @@
+import dataclasses
 import threading
 
 import pytest
 
-from tests.support.mode_script import plan, review, stalled, verdict
+from tests.support.mode_script import failing, plan, review, stalled, verdict
 from tests.support.model_server import Reply
 from tests.support.stack import wait_until
 
@@ -53,6 +54,15 @@ def test_independent_subtasks_run_together_and_one_that_depends_on_them_waits(st
     both.set()
     chat.answer(sent)
     assert all(text in said.tasks("worker")[2] for text in ("did a", "did b"))
+
+
+def test_a_subtask_that_finished_is_handed_in_when_one_beside_it_ends_the_turn(stack, script):
+    fatal = dataclasses.replace(failing(401), hold=threading.Event())
+    script(planner=plan("a", "b"), worker=lambda request: done(request) if done(request) == "did a" else fatal)
+    sent = (chat := stack.chat("auto-parallel")).send("Go")
+    chat.wait_for("agent_complete", agentName="worker")
+    fatal.hold.set()
+    assert chat.answer(sent).text == "**a**\n\ndid a"
 
 
 def test_a_subtask_that_times_out_is_noted_and_the_rest_go_on(stack, script):

@@ -43,6 +43,12 @@ def test_the_first_rule_that_holds_routes(stack, script):
     assert (speakers(said), turn.end["reason"]) == (["host", "pro", "con"], "completed")
 
 
+def test_no_rule_ends_a_discussion_before_anyone_has_spoken(stack, script):
+    said = script(**SPEECHES, judge=verdict(True))
+    turn = stack.chat("talk-curt").ask("Shall we move?")
+    assert (speakers(said), turn.end["reason"]) == (["pro"], "completed")
+
+
 def test_a_function_routes_and_ends(stack, script):
     said = script(**SPEECHES)
     assert stack.chat("talk-coded").ask("pro").end["reason"] == "completed"

@@ -60,8 +60,9 @@ def test_the_first_rule_that_holds_is_the_edge(stack, script, enough, fetches):
     assert (len(stack.effects(chat)), said.order) == (fetches, ["guide", "judge", "author"])
 
 
-def test_retrieve_searches_the_teams_knowledge_unless_the_team_defines_it(stack, script):
+@pytest.mark.parametrize("reducer", ["append", "replace"])
+def test_retrieve_searches_the_teams_knowledge_and_a_second_search_leaves_each_passage_once(stack, script, reducer):
     said = script(guide=[SEARCH, SEARCH, WRITE], author="At noon.")
-    stack.chat("graph-library").ask("When is high tide at the harbour?")
+    stack.chat(f"graph-{reducer}").ask("When is high tide at the harbour?")
     (found,) = graph_state(said.tasks("author")[0])["found"]
     assert "High tide at the harbour is at noon." in found

@@ -43,6 +43,11 @@ def test_a_model_judges_a_prose_gate_and_the_work_may_go_on_regardless(stack, sc
     assert turn.text.startswith("The report.\n\n(This did not pass")
 
 
+def test_work_that_passes_a_gate_in_the_end_is_not_said_to_have_failed_it(stack, script):
+    script(author=["brief", "at length"], critic=[{"score": 1}, {"score": 9}])
+    assert stack.chat("flow-two-gates").ask("Write me a report").text == "at length"
+
+
 def test_a_score_that_is_missing_or_no_number_is_asked_for_again_and_never_passes(stack, script):
     said = script(**STAFF, critic=["Looks fine!", {"score": "nine"}])
     turn = stack.chat("flow").ask("Report")
@@ -60,6 +65,11 @@ def test_parallel_stages_run_together_and_only_the_one_sent_back_runs_again(stac
     assert chat.answer(sent).text == "Merged.", "a last stage that only scores is not the answer"
     assert said.order[2:] == ["author", "editor", "critic"]
     assert all(text in said.tasks("editor")[0] for text in ("left side", "at length"))
+
+
+def test_the_work_so_far_is_that_of_every_parallel_stage(stack, script):
+    script(scout="left side", author="right side", editor=failing(401))
+    assert stack.chat("flow-forked").ask("Go").text == "left side\n\nright side"
 
 
 def test_a_stage_that_times_out_is_retried_and_its_first_words_are_retracted(stack, script):

@@ -100,13 +100,13 @@ async def _go_on_if_approved(director: Director, mode: Autonomous, key: str, que
 async def _execute(
     director: Director, mode: Autonomous, key: str, asked: str, subtasks: list[Json], done: list[Json]
 ) -> None:
-    async def work(number: int, earlier: list[Json]) -> Json:
+    async def work(number: int, batch: dict[int, Json]) -> None:
         task = subtasks[number - 1]["task"]
         try:
             result = await director.ask(
                 f"{key}:{number}",
                 str(mode.lead),
-                joined(background(director.run), asked, *_results(earlier), instruction("subtask", task=task)),
+                joined(background(director.run), asked, *_results(done), instruction("subtask", task=task)),
                 files=True,
                 timeout_s=mode.execute_phase.per_subtask_timeout,
             )
@@ -114,16 +114,23 @@ async def _execute(
             if stopped.is_final:
                 raise
             result = joined(instruction("unfinished", why=stopped.ending.code or stopped.ending.reason), stopped.output)
-        return {"task": task, "result": result}
+        batch[number] = {"task": task, "result": result}
+        # At once, because one beside it may end the turn.
+        director.best = joined(*(f"**{each['task']}**\n\n{each['result']}" for each in [*done, *_in_order(batch)]))
 
     waiting = list(range(1, len(subtasks) + 1))
     while waiting:
         # Only earlier subtasks count as dependencies, so the first that waits is always ready.
         ready = [n for n in waiting if not any(d in waiting and d < n for d in subtasks[n - 1].get("depends_on", ()))]
         ready = ready if mode.execute_phase.parallel_execution else ready[:1]
-        done += await together([work(number, [*done]) for number in ready])
-        director.best = joined(*(f"**{each['task']}**\n\n{each['result']}" for each in done))
+        finished: dict[int, Json] = {}
+        await together([work(number, finished) for number in ready])
+        done += _in_order(finished)
         waiting = [number for number in waiting if number not in ready]
+
+
+def _in_order(batch: dict[int, Json]) -> list[Json]:
+    return [batch[number] for number in sorted(batch)]
 
 
 def _results(done: list[Json]) -> list[str]:

@@ -55,10 +55,12 @@ async def _call(director: Director, mode: Graph, name: str, key: str, seen: Json
     node, code = mode.nodes[name], director.run.team.code
 
     async def retrieve(ctx: ToolContext, state: Json) -> Json:
+        if (field := mode.first_array(name)) is None:
+            return {}
         passages = await ctx.search_knowledge(director.run.task)
         found = [f"{each.title} ({each.source})\n{each.text}" for each in passages]
-        lists = [field for field in node.writes if mode.state[field].type == "array"][:1]
-        return {field: [text for text in found if text not in state.get(field, ())] for field in lists}
+        kept = state.get(field, ()) if mode.state[field].reducer == "append" else ()
+        return {field: [text for text in found if text not in kept]}
 
     function = str(node.function)
     writes = await director.call(key, function, code.get(function, retrieve), seen, node.timeout)

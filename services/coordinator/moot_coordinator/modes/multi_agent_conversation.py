@@ -50,7 +50,9 @@ async def _next_speaker(director: Director, mode: Discussion, said: list[Json]) 
     elif routing.strategy == "rule_based":
         material = joined(tagged("context", values["round"], "next_round"), _transcript(director, said))
         for index, rule in enumerate(routing.rules):
-            if not rule.when or (await director.holds(f"{key}:{index}", rule.when, values, material, False))[0]:
+            holds = not rule.when or (await director.holds(f"{key}:{index}", rule.when, values, material, False))[0]
+            # "Nothing new is being said" is true of a discussion that has not begun.
+            if holds and (said or rule.next != END):
                 return rule.next
     elif routing.strategy == "function_based" and (name := routing.function):
         state = values | {"messages": said, "roles": mode.roles}

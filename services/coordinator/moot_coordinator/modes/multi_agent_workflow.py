@@ -24,13 +24,15 @@ class Progress:
     """By the stage whose gate did it."""
     feedback: dict[str, list[str]] = field(default_factory=dict)
     """For the stages that must work again."""
+    unmet: dict[str, str] = field(default_factory=dict)
+    """What the user is told, by the stage whose latest work did not pass and could not be sent back."""
 
 
 @directed
 async def answer(director: Director) -> Ending:
     run, mode = director.run, director.run.team.orchestration
     assert isinstance(mode, Workflow)
-    progress, position, unmet = Progress({"user_query": run.task}), 0, []
+    progress, position = Progress({"user_query": run.task}), 0
     while position < len(mode.groups):
         group = mode.groups[position]
         due = [stage for stage in group if stage.name in progress.feedback] or group
@@ -38,6 +40,7 @@ async def answer(director: Director) -> Ending:
         position += 1
         for stage in (stage for stage in due if stage.gate):
             assert stage.gate
+            progress.unmet.pop(stage.name, None)
             if (objection := await _objection(director, stage, progress)) is None:
                 continue
             if progress.sent_back[stage.name] < stage.gate.max_retries:
@@ -47,15 +50,16 @@ async def answer(director: Director) -> Ending:
                 if mode.group_of(stage.gate.on_fail) == mode.group_of(stage.name):
                     progress.feedback.setdefault(stage.name, [])
                 continue
-            unmet.append(phrase("gate_failed", run.language, stage=stage.name, condition=stage.gate.condition.written))
+            condition = stage.gate.condition.written
+            progress.unmet[stage.name] = phrase("gate_failed", run.language, stage=stage.name, condition=condition)
             if stage.gate.on_exhausted == "stop":
-                director.best = joined(_text(progress.results.get(stage.gate.on_fail, "")), *unmet)
+                director.best = joined(_text(progress.results.get(stage.gate.on_fail, "")), *progress.unmet.values())
                 return Ending("max_turns")
         # Whatever follows the earliest stage that works again is done again as a whole.
         for stage in (stage for later in mode.groups[position + 1 :] for stage in later if progress.feedback):
             progress.feedback.setdefault(stage.name, [])
     unsaid = [_text(progress.results[stage.name]) for stage in mode.answering if not _speaks(mode, stage)]
-    director.best = joined(*unsaid, *dict.fromkeys(unmet))
+    director.best = joined(*unsaid, *progress.unmet.values())
     return Ending()
 
 
@@ -82,7 +86,8 @@ async def _work(director: Director, mode: Workflow, stage: Stage, progress: Prog
     )
     progress.values[stage.output] = progress.results[stage.name] = result
     if not mode.only_reviews(stage) and not _speaks(mode, stage):
-        director.best = _text(result)
+        made = (each.name for each in mode.groups[mode.group_of(stage.name)] if not mode.only_reviews(each))
+        director.best = joined(*(_text(progress.results.get(name, "")) for name in made))
 
 
 async def _objection(director: Director, stage: Stage, progress: Progress) -> str | None:

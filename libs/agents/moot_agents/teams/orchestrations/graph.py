@@ -109,6 +109,11 @@ class Graph(Orchestration):
         field, ends = self.state[self.output], {target for target, _, _ in self.edges[name].targets()} == {END}
         return ends and self.nodes[name].writes == [self.output] and field.type == "string" and not field.enum
 
+    def first_array(self, name: str) -> str | None:
+        """Of the fields that the node writes. It is where the built-in `retrieve` puts its passages."""
+        arrays = {key for key, field in self.state.items() if field.type == "array"}
+        return next((field for field in self.nodes[name].writes if field in arrays), None)
+
     def outline(self) -> list[str]:
         return [f"the node {name} writing {', '.join(node.writes)}" for name, node in sorted(self.nodes.items())]
 
@@ -126,6 +131,8 @@ class Graph(Orchestration):
                 reader.function(node.function, *at, "function")
             elif node.function:
                 reader.reading(RETRIEVE, "the built-in search of the team's knowledge", *at, "function")
+                if self.first_array(name) is None:
+                    reader.warn(f"what {RETRIEVE} finds is lost: list a field of `type: array` in `writes`", *at)
             for key, known in (("writes", writable), ("reads", fields)):
                 for field in getattr(node, key) or ():
                     reader.require("state field", field, known, *at, key)
@@ -155,6 +162,8 @@ class Graph(Orchestration):
                 reader.require(f"value of {edge.switch}", case, values, *at, "cases", case)
             if not edge.default and (missing := [value for value in values if value not in edge.cases]):
                 reader.error(f"no case covers {', '.join(missing)}: add one, or `default:`", *at, "cases")
+            if self.state[edge.switch].type == "boolean" and not values:
+                _check_boolean_cases(reader, edge, *at, "cases")
         whens = [reader.unless_otherwise(rule.when, Scope(fields), *at, i, "when") for i, rule in enumerate(edge.rules)]
         if whens and all(whens) and not edge.default:
             reader.error(f"say where to go when no rule holds: end the list with `- next: {END}` or a node", *at)
@@ -182,3 +191,10 @@ class Graph(Orchestration):
     def cast(self, agents: dict[str, Agent]) -> list[Agent]:
         judged = any(rule.when and rule.when.question for edge in self.edges.values() for rule in edge.rules)
         return [built_in(JUDGE, agents[str(self.lead)])] if judged else []
+
+
+def _check_boolean_cases(reader: Reader, edge: Edge, *at: str) -> None:
+    for case in (case for case in edge.cases if case not in ("true", "false")):
+        reader.warn(f"{edge.switch} is never {case}: write true or false", *at, case)
+    if not edge.default and (missing := [case for case in ("true", "false") if case not in edge.cases]):
+        reader.warn(f"no case covers {', '.join(missing)}: add one, or `default:`", *at)
