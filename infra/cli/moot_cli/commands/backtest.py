@@ -3,7 +3,6 @@
 import itertools
 import json
 import shutil
-import signal
 import tempfile
 from collections.abc import Iterator
 from datetime import datetime
@@ -17,6 +16,7 @@ from moot_bus.settings import DataFolder
 from moot_cli import console
 from moot_cli.options import connect, data_option, json_option
 from moot_cli.record import DAY, counted, progress_bar
+from moot_cli.sigterm import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
     from moot_cli.backtest.replaying import Plan
@@ -56,8 +56,7 @@ def command(
 
     from moot_cli.backtest.replaying import Plan
 
-    # The sandbox holds copies of conversations, so it must be removed however this is stopped.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    treat_sigterm_as_ctrl_c()
     plan = Plan(release, teams, team, conversations, since.date() if since else None, limit, run_tool, max_usd)
     # Not on uvloop, which cannot put the sandbox's server in a process group.
     report = asyncio.run(_backtest(data, plan))

@@ -16,6 +16,7 @@ from moot_bus.settings import DataFolder
 from moot_cli import console
 from moot_cli.options import connect, data_option, run
 from moot_cli.record import DAY, progress_bar
+from moot_cli.sigterm import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
     from moot_audit.exporting import Selection
@@ -44,6 +45,7 @@ def command(
     """Write out the record. As JSON Lines and with no filter, it is a backup that `moot import` reads."""
     from moot_audit.exporting import Selection
 
+    treat_sigterm_as_ctrl_c()
     if agents:
         if conversation is None or user or team or since or form == "csv":
             raise MootError("--agents writes JSON for one conversation: give --conversation ID, and no other filter")

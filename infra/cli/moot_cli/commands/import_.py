@@ -15,6 +15,7 @@ from moot_bus.settings import DataFolder
 from moot_cli import console
 from moot_cli.options import connect, data_option, json_option, run
 from moot_cli.record import counted, describe, progress_bar
+from moot_cli.sigterm import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
     from moot_contracts.audit import Restoration
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @data_option
 def command(file: Path, merge: bool, as_json: bool, data: DataFolder) -> None:
     """Read a full export, from FILE or standard input, into an empty stack."""
+    treat_sigterm_as_ctrl_c()
     with _rereadable(file) as path:
         done = run(_import(data, path, merge))
     if done.unreadable:
