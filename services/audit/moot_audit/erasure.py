@@ -67,8 +67,9 @@ async def erase_older_than(copy: Copy, age: timedelta) -> None:
         # Before the tombstones, after which nothing leads to this user any more.
         if await _has_only(copy, user_id, seqs):
             erasure = Erasure(at=now(), by="retention", cause="retention", conversations=len(seqs))
-            await _delete_rows(copy.bus, user_id, erasure, tokens)
+            # Memory first: while it is down, each try would record an erasure that did not happen.
             await copy.bus.request(_FORGET, ForgetFacts(user_id=(forgotten := user_id)), user_id)
+            await _delete_rows(copy.bus, user_id, erasure, tokens)
         for conversation_id, seq in seqs.items():
             await _bury(copy, conversation_id, ConversationErased(cause="retention"), unless_past=seq)
     if forgotten:

@@ -173,6 +173,14 @@ async def test_retention_erases_silent_conversations_and_with_the_last_one_the_r
     assert MARKER not in await in_sql(record)
 
 
+async def test_retention_records_no_erasure_that_it_could_not_do(nats_server, data):
+    async with open_record(nats_server, data) as without_memory:
+        await without_memory.create(at=now() - timedelta(days=3))
+        with pytest.raises(MootError, match="memory is unavailable"):
+            await erase_older_than(without_memory.copy, timedelta(days=2))
+        assert await without_memory.bus.table("records").rows("erasures.>") == {}
+
+
 async def test_the_service_applies_the_retention_setting(record, data, monkeypatch):
     old, new = await record.create(at=now() - timedelta(days=3)), await record.create("bob")
     monkeypatch.setenv("MOOT_RETENTION_DAYS", "soon")
