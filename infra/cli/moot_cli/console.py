@@ -1,5 +1,6 @@
 """Output. Whatever a user, a model or a file wrote reaches the terminal as text, never as a command to it."""
 
+import contextlib
 import io
 import json
 import re
@@ -33,8 +34,9 @@ def say(text: str = "", end: str = "\n") -> None:
 
 
 def note(text: str = "", end: str = "\n") -> None:
-    """A remark, on standard error."""
-    print(plain(text), end=end, file=sys.stderr, flush=True)
+    """A remark, on standard error. A full disk or a closed pipe there must not stop the work that it is about."""
+    with contextlib.suppress(OSError):
+        print(plain(text), end=end, file=sys.stderr, flush=True)
 
 
 def say_json(value: Any) -> None:
