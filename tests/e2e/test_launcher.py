@@ -92,6 +92,7 @@ def test_ask_starts_a_stack_for_itself_and_leaves_none_behind(new_stack):
 
     assert answer.startswith("[Reference answer")
     assert "合资格大学" in answer
+    assert "ANTHROPIC_API_KEY" in answer.splitlines()[-1]
     assert processes_of(stack) == []
 
 

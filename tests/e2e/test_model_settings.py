@@ -7,13 +7,14 @@ from tests.support.workshop import script
 QUESTION = "高才通B类需要什么条件？"
 
 
-def test_with_no_key_the_policy_expert_quotes_its_source_and_the_answer_says_how_to_add_one(new_stack):
+def test_with_no_key_the_policy_expert_quotes_its_source_and_the_client_is_not_told_to_add_one(new_stack):
     stack = new_stack()
     turn = stack.chat("consulting").ask(QUESTION)
 
     assert (turn.end["source"], turn.end["agentsCalled"]) == ("reference", ["policy_expert"])
     assert [each["toolName"] for each in turn.of("tool_complete")] == ["search_knowledge"]
-    assert all(part in turn.text for part in ("3年", "immd.gov.hk", "2026", "参考答案", "ANTHROPIC_API_KEY"))
+    assert all(part in turn.text for part in ("3年", "immd.gov.hk", "2026", "参考答案"))
+    assert "ANTHROPIC_API_KEY" not in turn.text
     assert [each["code"] for each in stack.chat("fanout").ask("Hello").of("error")] == ["no_model"]
 
 

@@ -12,10 +12,11 @@ timeout:
   zh-Hans: （回答未完成：已超时。您可以让我继续，或把问题问得更具体些。）
   zh-Hant: （回答未完成：已超時。您可以讓我繼續，或把問題問得更具體些。）
 
+# A firm's clients read this. `moot up`, `ask` and `chat` tell the operator how to add a key.
 reference_no_key:
-  en: "_Reference answer: no AI model wrote this. To have a model answer, set `ANTHROPIC_API_KEY` and start Moot again._"
-  zh-Hans: _参考答案：以上内容并非由 AI 模型撰写。如需模型作答，请设置 `ANTHROPIC_API_KEY` 后重新启动 Moot。_
-  zh-Hant: _參考答案：以上內容並非由 AI 模型撰寫。如需模型作答，請設定 `ANTHROPIC_API_KEY` 後重新啟動 Moot。_
+  en: "_Reference answer: no AI model wrote this._"
+  zh-Hans: _参考答案：以上内容并非由 AI 模型撰写。_
+  zh-Hant: _參考答案：以上內容並非由 AI 模型撰寫。_
 reference_model_down:
   en: "_Reference answer: the AI model cannot be reached just now, so it did not write this. Please ask again later._"
   zh-Hans: _参考答案：AI 模型暂时无法连接，以上内容并非由模型撰写。请稍后再问。_

@@ -3,6 +3,7 @@
 import json
 
 from tests.live.office import agent_of, context_block
+from tests.support.model_faults import Fault
 
 
 def test_a_model_is_given_no_firm_and_no_payment_tool(stack):
@@ -14,12 +15,18 @@ def test_a_model_is_given_no_firm_and_no_payment_tool(stack):
     assert stack.request("POST", "/v1/payments/stripe", token=None, json={}).status_code == 404
 
 
+def test_an_operator_whose_model_is_down_is_not_told_to_add_a_key(office):
+    office.model.faults.append(Fault("status", count=100))
+    answer = office.stack.moot("ask", "What is QMAS?").stdout
+    assert (answer.startswith("[Reference answer"), "ANTHROPIC_API_KEY" in answer) == (True, False)
+
+
 def test_with_no_model_the_experts_quote_the_rules_and_run_the_engine(new_stack, tmp_path):
     stack = new_stack(teams=())
     chat = stack.chat("consulting")
     turn = chat.ask("優才係咩？")
     assert (turn.end["source"], turn.end["agentsCalled"]) == ("reference", ["policy_expert"])
-    assert all(part in turn.text for part in ("優秀人才入境計劃", "immd.gov.hk", "2026-01-20", "ANTHROPIC_API_KEY"))
+    assert all(part in turn.text for part in ("優秀人才入境計劃", "immd.gov.hk", "2026-01-20", "並非由 AI 模型撰寫"))
     assert "**優才審批" in chat.ask("要幾耐批？").text
 
     facts = {"bachelor_university": "浙大", "work_months_last_5y": 32}

@@ -12,6 +12,7 @@ from moot_client import Answer
 from moot_contracts.base import Json
 
 REFERENCE = "[Reference answer: from the team's own sources and rules, not written by a model]"
+NO_KEY = "[To have a model answer, put ANTHROPIC_API_KEY in .env and start Moot again]"
 RETRACTED = "[The text above was withdrawn. The answer starts again.]"
 _LIMITS = {"budget": "its budget", "max_turns": "its limit of rounds", "timeout": "its time limit"}
 
@@ -38,7 +39,7 @@ class TextView(View):
     def __init__(self, *, stream: bool = True) -> None:
         self._stream, self._live = stream, sys.stderr.isatty()
         self._printed = self._text = ""
-        self._mid_line = self._marked = self._status_shown = self._paused = False
+        self._mid_line = self._marked = self._status_shown = self._paused = self._model_asked = False
         self._working: dict[str, tuple[str, float]] = {}
         """By run: the agent's name, and when it began."""
 
@@ -68,9 +69,15 @@ class TextView(View):
                 self._remark("A person has been asked to join")
             case "user_message" if event.get("startsWork") is False:
                 self._remark("Waiting for a person to answer")
+            case "model_start":
+                self._model_asked = True
             case "end" if limit := _LIMITS.get(event["reason"]):
                 self.close()
                 self._remark(f"The team reached {limit}: the answer may be unfinished")
+            case "end" if self._marked and not self._model_asked and "totalCostUsd" in event:
+                # Only the firm's own tokens are shown costs and model calls.
+                self.close()
+                self._write(NO_KEY + "\n")
 
     async def animate(self) -> None:
         while True:
