@@ -3,8 +3,9 @@ import sys
 
 import pytest
 from sqlalchemy import Column, MetaData, String, Table, func, select
+from sqlalchemy.ext.asyncio import create_async_engine
 
-from moot_bus.errors import MootError
+from moot_bus.errors import MootError, Unavailable
 from moot_sql.database import Database, Overtaken, Position
 from tests.support.ports import free_port
 
@@ -108,6 +109,15 @@ async def test_a_postgresql_url_may_have_the_options_that_hosted_databases_hand_
             await connection.scalar(select(func.current_setting(name))) for name in ("application_name", "work_mem")
         ]
     assert shown == ["moot eu", "5MB"]
+
+
+async def test_a_database_whose_connections_are_all_held_is_unavailable(tmp_path):
+    # As when it hangs. The work that repeats in a service survives this error, and no other.
+    engine = create_async_engine(f"sqlite+aiosqlite:///{tmp_path}/a.db", pool_size=1, max_overflow=0, pool_timeout=0.01)
+    async with (database := Database(engine, "one")).transaction():
+        with pytest.raises(Unavailable, match="the database"):
+            await database.position("log")
+    await engine.dispose()
 
 
 async def test_sqlite_files_are_private_and_keep_nothing_deleted(tmp_path):

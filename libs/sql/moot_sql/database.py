@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from sqlalchemy import BigInteger, Column, MetaData, String, Table, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from moot_bus.errors import MootError, Unavailable
@@ -118,7 +119,7 @@ def _reported() -> Iterator[None]:
     except Exception as error:
         # While connecting, asyncpg's own errors come through unwrapped.
         from_driver = type(error).__module__.startswith("asyncpg")
-        if not (from_driver or isinstance(error, DBAPIError | OSError | sqlite3.Error)):
+        if not (from_driver or isinstance(error, DBAPIError | NoFreeConnection | OSError | sqlite3.Error)):
             raise
         cause = (str(getattr(error, "orig", error)) or type(error).__name__).splitlines()[0]
         raise Unavailable("the database", f"{cause}; check MOOT_DATABASE_URL, or the data folder") from error
