@@ -1,9 +1,8 @@
 """Writing the record out: as a backup, or as a sheet."""
 
-import contextlib
 import csv
 import io
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -18,6 +17,8 @@ from moot_contracts.base import Contract, Json, now
 from moot_contracts.spreadsheet import as_text
 from moot_contracts.text import clean
 from moot_log.store import Store
+
+Warn = Callable[[str], None]
 
 TABLES = tuple(name for name in streams.TABLES if name != "snapshots")
 _CACHES = {("tokens", "spending")}
@@ -41,28 +42,38 @@ class Selection:
         return all(one in (None, other) for one, other in wanted)
 
 
-async def as_json_lines(store: Store, selection: Selection, progress: Progress = silently) -> AsyncIterator[bytes]:
+def _unheard(warning: str) -> None:
+    """A warning that nobody waits for."""
+
+
+async def as_json_lines(
+    store: Store, selection: Selection, progress: Progress = silently, warn: Warn = _unheard
+) -> AsyncIterator[bytes]:
     lines = 0
-    async for item in _everything(store, selection, progress):
+    async for item in _everything(store, selection, progress, warn):
         lines += 1
         yield archive.encode(item)
     yield archive.encode(archive.Finish(lines=lines))
 
 
-async def as_csv(store: Store, selection: Selection, progress: Progress = silently) -> AsyncIterator[bytes]:
+async def as_csv(
+    store: Store, selection: Selection, progress: Progress = silently, warn: Warn = _unheard
+) -> AsyncIterator[bytes]:
     """One event a row. Without the byte order mark, Excel would not read it as UTF-8."""
     yield "\ufeff".encode() + _csv_line([*_COLUMNS, "data"])
-    async for record in _events(store, selection, (await end_of_log(store)).sequence, progress):
+    async for record in _events(store, selection, (await end_of_log(store)).sequence, progress, warn):
         cells = [record.pop(name, "") for name in _COLUMNS]
         yield _csv_line([*cells, record])
 
 
-async def _everything(store: Store, selection: Selection, progress: Progress) -> AsyncIterator[Contract | Json]:
+async def _everything(
+    store: Store, selection: Selection, progress: Progress, warn: Warn
+) -> AsyncIterator[Contract | Json]:
     # In this order, every file that an event or a row names has been stored by the time that files are listed.
     full = selection == Selection()
     end = await end_of_log(store)
     yield archive.Start(full=full, at=now())
-    async for record in _events(store, selection, end.sequence, progress):
+    async for record in _events(store, selection, end.sequence, progress, warn):
         yield record
     if not full:
         return
@@ -71,12 +82,16 @@ async def _everything(store: Store, selection: Selection, progress: Progress) ->
             if (table, key) not in _CACHES:
                 yield archive.TableRow.of(table, key, value)
     async for found in list_objects(store.bus):
-        with contextlib.suppress(Refused):  # It was deleted.
+        try:
             yield archive.File.of(found.name, await store.blobs.get(found.name))
+        except Refused:
+            if not found.deleted:
+                warn(f"the file {found.name} cannot be read, and is left out: run `moot audit verify`")
 
 
-async def _events(store: Store, selection: Selection, end: int, progress: Progress) -> AsyncIterator[Json]:
+async def _events(store: Store, selection: Selection, end: int, progress: Progress, warn: Warn) -> AsyncIterator[Json]:
     taken: dict[str, bool] = {}
+    matched = False
     since = str(selection.since or "")
     async for page in scan(store, 0, end, progress):
         for key, _, records, _ in page:
@@ -84,7 +99,10 @@ async def _events(store: Store, selection: Selection, end: int, progress: Progre
                 taken[key] = selection.takes(key, records[0])
             for record in records:
                 if taken[key] and str(record.get("at")) >= since:
+                    matched = True
                     yield record | {"conversationId": key}
+    if not matched and selection != Selection():
+        warn("no event matches the filters")
 
 
 def _csv_line(cells: list[object]) -> bytes:

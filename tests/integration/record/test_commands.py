@@ -3,10 +3,12 @@ import json
 
 import pytest
 
+from moot_audit.objects import STREAM, list_objects
 from moot_audit.service import service as audit_service
 from moot_bus import streams
 from moot_bus.errors import MootError
 from moot_bus.service import Options
+from moot_cli import console
 from moot_cli.main import moot
 from moot_memory import service as memory_service
 
@@ -47,6 +49,21 @@ async def test_the_commands_back_up_mend_and_erase_a_record(record, data, comman
     async with memory_service.service(record.bus, Options(data)):
         await command("erase", "ann", "--yes")
     assert "hello" not in await command("export")
+
+
+async def test_an_export_says_when_nothing_matches_and_when_a_file_is_lost(record, command, monkeypatch):
+    monkeypatch.setattr(console, "note", (notes := []).append)
+    await record.turn(key := await record.create(), "see this", attachments=[await record.attach(key, b"x" * 300_000)])
+    await command("export")
+    await command("export", "--user", "ann")
+    assert notes == []
+
+    await command("export", "--user", "anne")
+    damaged = await anext(list_objects(record.bus))
+    await record.bus.js.purge_stream(STREAM, subject=damaged.chunks, keep=1)
+    await command("export")
+    assert "no event matches" in notes[0]
+    assert f"{damaged.name} cannot be read" in notes[1]
 
 
 async def test_a_command_refuses_a_database_that_is_not_the_services(record, data, command, tmp_path, monkeypatch):

@@ -67,8 +67,12 @@ async def _export(
 
     async with connect(data) as bus:
         with progress_bar("Exporting") if with_bar else contextlib.nullcontext(silently) as progress:
-            async for line in (as_csv if as_sheet else as_json_lines)(Store(bus), selection, progress):
+            async for line in (as_csv if as_sheet else as_json_lines)(Store(bus), selection, progress, _warn):
                 write(line)
+
+
+def _warn(text: str) -> None:
+    console.note(f"warning: {console.one_line(text)}")
 
 
 async def _agents(data: DataFolder, conversation_id: str) -> bytes:
