@@ -1,6 +1,7 @@
 """The `moot` command."""
 
 import importlib
+import os
 import pkgutil
 import sys
 from pathlib import Path
@@ -61,6 +62,10 @@ def main() -> NoReturn:
         sys.exit(INTERRUPTED)
     except MootError as error:
         _fail(str(error))
+    except UnicodeEncodeError:
+        if not (garbled := [each for each in sys.argv if each != each.encode(errors="replace").decode()]):
+            raise
+        _fail(f"the argument {os.fsencode(garbled[0]).decode(errors='backslashreplace')} is not UTF-8: convert it", 2)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error) or type(error).__name__)
     sys.exit(status if isinstance(status, int) else 0)

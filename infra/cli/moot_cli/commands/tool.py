@@ -78,13 +78,14 @@ async def _run(team: "Team", tool: str, given: "Json", user: str, language: str,
     from moot_agents.tools.direct import run_directly
 
     async with contextlib.AsyncExitStack() as stack:
+        own = [] if team.folder.parent == team_folders()[0].resolve() else [team.folder]
         connecting = asyncio.Lock()
         buses: list[Bus] = []
 
         async def bus() -> "Bus":
             async with connecting:
                 if not buses:
-                    buses.append(await stack.enter_async_context(connect(data, start=True, teams=[team.folder])))
+                    buses.append(await stack.enter_async_context(connect(data, start=True, teams=own)))
             return buses[0]
 
         async def write(_: object) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder, setting
+from moot_cli import console
 from moot_cli.launcher import locks
 from moot_cli.launcher.workers import MOOT
 
@@ -25,7 +26,9 @@ def borrow_stack(data: DataFolder, teams: Sequence[Path] = (), *, start: bool = 
         users.take(_PATIENCE_S, shared=True)
         launcher = _launch(data, teams) if start and not locks.stack_runs(data) else None
         try:
-            yield _wait_until_ready(data, launcher)
+            url = _wait_until_ready(data, launcher)
+            _warn_of_missing_teams(data, teams)
+            yield url
         finally:
             if users.take():
                 _stop_if_borrowed(data, launcher)
@@ -60,6 +63,16 @@ def _wait_until_ready(data: DataFolder, launcher: subprocess.Popen[bytes] | None
             raise MootError(lines[-1].removeprefix("error: ") if lines else "the stack did not start: try `moot up`")
         time.sleep(0.03)
     raise MootError(f"the stack on {data.path} did not become ready: stop it, and run `moot up` to see why")
+
+
+def _warn_of_missing_teams(data: DataFolder, teams: Sequence[Path]) -> None:
+    loaded = data.stack().get("teams", teams)
+    for folder in teams:
+        if not any(folder.is_relative_to(each) for each in loaded):
+            console.note(
+                f"warning: the stack on {data.path} was started without --teams {folder}: "
+                "stop it first, or pass another --data"
+            )
 
 
 def _stop_if_borrowed(data: DataFolder, launcher: subprocess.Popen[bytes] | None) -> None:

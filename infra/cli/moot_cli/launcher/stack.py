@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import importlib.util
 import os
 import signal
 import socket
@@ -51,16 +50,12 @@ class _Stack:
     def __init__(self, plan: Plan, listener: socket.socket, group: int, lock: locks.Lock) -> None:
         self._plan, self._url, self._group = plan, url_of(listener), group
         self._record: dict[str, Any] = {"natsUrl": plan.data.stack().get("natsUrl", "")}
-        self._note(pid=os.getpid(), borrowed=plan.borrowed)
+        self._note(pid=os.getpid(), borrowed=plan.borrowed, teams=[*map(str, plan.teams)])
         self._grace_s = number("MOOT_STOP_GRACE", 5)
         plan.data.operator_token()
         self._nats = [] if setting("MOOT_NATS_URL") else [LocalNats(plan.data, group, lock.fd, self._nats_started)]
         arguments = [f"--data={plan.data.path}", *(f"--teams={folder}" for folder in plan.teams)]
-        self._workers = [
-            Worker(name, group, arguments, listener)
-            for name in SERVICES
-            if importlib.util.find_spec(f"moot_{name}.service")
-        ]
+        self._workers = [Worker(name, group, arguments, listener) for name in SERVICES]
 
     async def run(self, on_ready: Callable[[str], None]) -> None:
         stop = asyncio.Event()
