@@ -116,6 +116,34 @@ def test_claude_codes_files_load_and_what_we_lack_is_a_warning(tmp_path):
     ] == [True] * 4
 
 
+def boss_with(tmp_path, head):
+    agents = {"boss": head, "ann": "", "bob": ""}
+    folder = write_team(tmp_path / "t", "orchestration: {type: single_agent, lead: boss}", agents)
+    team = load_team(folder, None, found := Findings())
+    return list(team.toolbox(team.lead)), [each.message for each in found.of("warning")]
+
+
+@pytest.mark.parametrize(
+    ("barred", "left"), [("Agent(ann)", ["invoke_bob"]), ("Task(ann, bob)", []), ("Agent", []), ("Bash", None)]
+)
+def test_delegating_can_be_barred_as_it_can_be_granted(tmp_path, barred, left):
+    left = ["invoke_ann", "invoke_bob"] if left is None else left
+    assert boss_with(tmp_path, f"tools: Agent(ann, bob)\ndisallowedTools: {barred}") == (left, [])
+
+
+@pytest.mark.parametrize(
+    ("head", "meant"),
+    [
+        ("tools: Agent(ann, bobb)", "bob"),
+        ("tools: record_lead\ndisallowedTools: record_led", "record_lead"),
+        ("tools: Agent(ann)\ndisallowedTools: Agent(anne)", "ann"),
+    ],
+)
+def test_a_slip_in_a_list_of_agents_or_of_barred_tools_is_a_warning(tmp_path, head, meant):
+    _, (warning,) = boss_with(tmp_path, head)
+    assert f"did you mean {meant}?" in warning
+
+
 PIECES = [
     "---\n",
     "\n",

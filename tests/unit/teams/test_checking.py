@@ -137,6 +137,32 @@ def test_an_output_that_nothing_reads_is_a_warning(tmp_path):
     assert ["nothing reads the output of research" in each.message for each in findings.of("warning")] == [True]
 
 
+BOOLEAN = GRAPH.replace("{enum: [yes, no]}", "boolean")
+
+
+@pytest.mark.parametrize(
+    ("spec", "old", "new", "cause"),
+    [
+        (BOOLEAN, "no: END}", "false: END}, default: END", "go is never yes: write true or false"),
+        (BOOLEAN, "yes: second, no: END", "true: second", "no case covers false"),
+        (GRAPH, "agent: writer", "function: retrieve", "what retrieve finds is lost"),
+        (TALK, "prompt: Judge.", "agent: critik", "critik has no prompt: did you mean critic?"),
+        (TALK, "prompt: Judge.", "agent: scout", "scout and judge are one agent, scout, so both get the `tools`"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_what_loads_but_cannot_work_as_written_is_a_warning(tmp_path, spec, old, new, cause):
+    team, findings = check(tmp_path, spec.replace(old, new))
+    assert (bool(team), [cause in each.message for each in findings.of("warning")]) == (True, [True])
+
+
+def test_a_role_amends_the_agent_that_it_names_by_its_file(tmp_path):
+    agents = {"scout": "", "critic": "name: Hard Man"}
+    team, _ = check(tmp_path, TALK.replace("prompt: Judge.", "agent: critic"), agents)
+    agent = team.agents[team.orchestration.agent_of("judge")]
+    assert (agent.display_name, agent.prompt, agent.tools) == ("Hard Man", "You are critic.", ("search_knowledge",))
+
+
 def test_the_lowest_limit_wins(tmp_path):
     spec = SINGLE.replace("2 分钟}", "15m, max_iterations: 30, termination: [8 步之后]}")
     limits = check(tmp_path, spec)[0].spec.limits

@@ -45,6 +45,12 @@ def test_the_guiding_questions_fill_in_the_spec(team, tmp_path):
     assert (made.lead.spec.responsibilities, made.lead.spec.tone) == (["Read it", "File it"], "Warm.")
 
 
+def test_a_description_alone_reaches_a_prompt_that_is_written_from_a_spec(team, tmp_path):
+    team("new", "mine", "--description", "You answer the members of a choir.")
+    prompt = load_team(tmp_path / "mine").lead.prompt
+    assert ("members of a choir" in prompt, "small shop" in prompt) == (True, False)
+
+
 def test_a_copy_of_consulting_has_its_own_name_and_all_else(team, tmp_path):
     team("new", "firm", "--from", "consulting")
     assert team("check", "firm", "--strict").exit_code == 0

@@ -43,8 +43,10 @@ def scaffold(template: Path, folder: Path, description: str, answers: Json) -> N
         assert file
         text = _with_key(read_text(file), "description", clean(description)) if description else read_text(file)
         file.write_text(_with_key(text, "name", folder.name), encoding="utf-8")
-        if answers:
-            _write_spec(draft, load_team(draft).lead.name, clean(description), clean(answers))
+        lead = load_team(draft).lead
+        # A prompt that is written from a spec opens with the description.
+        if answers or (description and lead.spec):
+            _write_spec(draft, lead.name, clean(description), clean(answers))
         load_team(draft)
         shutil.copytree(draft, folder, ignore=_LEFT_BEHIND, dirs_exist_ok=True)
 

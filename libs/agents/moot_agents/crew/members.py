@@ -3,13 +3,14 @@
 from moot_agents.crew import questions
 from moot_agents.crew.limits import rules_of
 from moot_agents.teams.agent_files import Agent
+from moot_agents.teams.cast import whole_tool
 from moot_agents.teams.team import Team
 from moot_log.state import State
 
 
 def granted_tools(team: Team, role: Agent) -> list[str]:
     """A role cannot widen what the team allows, wherever its file came from."""
-    allowed = set(rules_of(team).tools).intersection(team.tools).difference(role.disallowed_tools)
+    allowed = set(rules_of(team).tools).intersection(team.tools).difference(map(whole_tool, role.disallowed_tools))
     return [name for name in role.tools if name in allowed]
 
 

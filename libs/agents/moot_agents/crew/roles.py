@@ -7,6 +7,7 @@ import yaml
 
 from moot_agents.models.catalogue import find_model
 from moot_agents.teams.agent_files import Agent, read_agent
+from moot_agents.teams.cast import with_prompt
 from moot_agents.teams.files import TeamError, closest
 from moot_bus.errors import MootError
 
@@ -18,6 +19,7 @@ def role_files(folder: Path) -> list[Path]:
 def read_role(path: Path, tools: Collection[str] | None = None) -> Agent:
     """Raises TeamError. With `tools`, the role may list no others."""
     role, head = read_agent(path)
+    role = with_prompt(role, {})
     if not role.description.strip():
         raise head.error(
             "a role needs a `description:` in its frontmatter, which a leader chooses it by", "description"

@@ -16,6 +16,7 @@ from moot_bus.errors import MootError
 
 INVOKE = "invoke_"
 
+_DELEGATION = re.compile(r"(?:Agent|Task)\((.*)\)")
 _CLAUDE_CODE_MODEL = re.compile(r"[a-z]+|.*(opus|sonnet|haiku|claude).*", re.IGNORECASE)
 """Its aliases are single words, and there are ever new ones."""
 
@@ -27,6 +28,8 @@ class Written:
     agent: Agent
     source: Yaml
     within: Location = ()
+    file_name: str | None = None
+    """The stem of its file, by which team.yaml may name it too."""
 
 
 def read_cast(
@@ -41,26 +44,35 @@ def read_cast(
             findings.all += found.all
             if agent.name in cast:
                 raise head.error(f"{cast[agent.name].source.path.name} is also named {agent.name}", "name")
-            cast[agent.name] = Written(agent, head)
+            cast[agent.name] = Written(agent, head, file_name=path.stem)
         except TeamError as error:
             findings.add_error(error)
     for fields, location in orchestration.inline_agents():
-        filed = cast.get(slug(fields["name"].strip()))
-        given = (filed.agent.model_dump(exclude_unset=True) if filed else {}) | fields
+        name = fields["name"].strip()
+        filed = cast.get(slug(name)) or cast.get(file_names(cast).get(name, ""))
+        given = filed.agent.model_dump(exclude_unset=True) | fields | {"name": filed.agent.name} if filed else fields
         agent, own_tools = make_agent(source, given, *within, *location), "tools" in fields
+        if not (filed or agent.prompt or agent.spec):
+            close = closest(name, cast)
+            fix = f"did you mean {close}?" if close else f"give `prompt:`, or write agents/{name}.md"
+            findings.add("warning", source, f"{name} has no prompt: {fix}", *within, *location)
         cast[agent.name] = (
             dataclasses.replace(filed, agent=agent)
             if filed and not own_tools
-            else Written(agent, source, (*within, *location))
+            else Written(agent, source, (*within, *location), filed.file_name if filed else None)
         )
     return cast
+
+
+def file_names(cast: dict[str, Written]) -> dict[str, str]:
+    """The agent in each file, by the file's stem."""
+    return {each.file_name: name for name, each in cast.items() if each.file_name}
 
 
 def settle(written: Written, tools: dict[str, Tool], agents: list[str], findings: Findings) -> Agent:
     """`tools` has those that lack a setting too."""
     agent, known = written.agent, [*tools, *(INVOKE + name for name in agents)]
-    # A restriction such as `Bash(rm:*)` cannot be honoured in part, so it bars the whole tool.
-    barred = {name for each in agent.disallowed_tools for name in _expand(each.partition("(")[0], known, agents)}
+    barred = {name for each in agent.disallowed_tools for name in _find_barred(each, written, known, agents, findings)}
     names = [name for each in agent.tools for name in _find_tools(each, written, known, agents, findings)]
     names = [name for name in dict.fromkeys(names) if name not in barred]
     for name in agent.spec.tools if agent.spec else ():
@@ -86,17 +98,22 @@ def with_prompt(agent: Agent, tools: dict[str, Tool]) -> Agent:
     return agent.model_copy(update={"prompt": f"{written}\n\n{agent.prompt}".strip()})
 
 
-def _expand(name: str, known: list[str], agents: list[str]) -> Iterator[str]:
-    if found := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
-        yield from (INVOKE + each for each in map(slug, map(str.strip, found[1].split(","))) if each in agents)
-    elif name in known:
+def whole_tool(restriction: str) -> str:
+    """One such as `Bash(rm:*)` cannot be honoured in part, so it bars the whole tool."""
+    return restriction.partition("(")[0]
+
+
+def _expand(name: str, known: list[str]) -> Iterator[str]:
+    if name in known:
         yield name
     elif name.startswith("mcp__"):
         yield from (each for each in known if each.startswith(name.removesuffix("__*") + "__"))
 
 
 def _find_tools(name: str, written: Written, known: list[str], agents: list[str], findings: Findings) -> list[str]:
-    if not (found := list(_expand(name, known, agents))):
+    if listed := _DELEGATION.fullmatch(name):
+        return _find_agents(listed[1], written, agents, findings, "tools")
+    if not (found := list(_expand(name, known))):
         at = (*written.within, "tools")
         # A file that was written for another runtime lists that runtime's tools.
         if written.within or (name.islower() and not name.startswith("mcp__") and closest(name, known, 0.85)):
@@ -107,6 +124,24 @@ def _find_tools(name: str, written: Written, known: list[str], agents: list[str]
             cause = f"there is no tool named {name}, so {written.agent.name} runs without it: {fix}"
             findings.add("warning", written.source, cause, *at)
     return found
+
+
+def _find_barred(name: str, written: Written, known: list[str], agents: list[str], findings: Findings) -> list[str]:
+    if (listed := _DELEGATION.fullmatch(name)) and "*" not in name:
+        return _find_agents(listed[1], written, agents, findings, "disallowedTools")
+    if (name := whole_tool(name)) in ("Agent", "Task"):
+        return [INVOKE + each for each in agents]
+    if not (found := list(_expand(name, known))) and (close := closest(name, known, 0.85)):
+        cause = f"there is no tool named {name}, so this bars nothing: did you mean {close}?"
+        findings.add("warning", written.source, cause, *written.within, "disallowedTools")
+    return found
+
+
+def _find_agents(listed: str, written: Written, agents: list[str], findings: Findings, key: str) -> list[str]:
+    names = [name.strip() for name in listed.split(",")]
+    for name in (name for name in names if slug(name) not in agents):
+        findings.add("warning", written.source, f"{key}: {suggest('agent', name, agents)}", *written.within, key)
+    return [INVOKE + name for name in map(slug, names) if name in agents]
 
 
 def _find_model(written: Written, findings: Findings) -> str:

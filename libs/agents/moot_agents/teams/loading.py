@@ -10,7 +10,7 @@ from typing import Any
 from moot_agents.builtin import builtin_tools
 from moot_agents.crew.loading import with_crew
 from moot_agents.models.catalogue import find_model
-from moot_agents.teams.cast import read_cast, settle, with_prompt
+from moot_agents.teams.cast import file_names, read_cast, settle, with_prompt
 from moot_agents.teams.code import import_tools
 from moot_agents.teams.files import TeamError, Yaml, read_text, suggest
 from moot_agents.teams.findings import Findings
@@ -70,10 +70,9 @@ def _load(folder: Path, release: str | None, findings: Findings) -> Team | None:
     if not cast:
         raise TeamError(folder, "it has no agents: write one as agents/NAME.md")
     agents = {name: with_prompt(settle(each, tools, [*cast], findings), offered) for name, each in cast.items()}
-    file_names = {each.source.path.stem: name for name, each in cast.items() if each.source is not source}
-    orchestration = written.understood(Reader(source, within, findings, agents, file_names, code))
+    orchestration = written.understood(Reader(source, within, findings, agents, file_names(cast), code))
     references = {name: each.answer for each in code.values() if isinstance(each, Reference) for name in each.agents}
-    _check_rest(Reader(source, (), findings, agents, file_names, code), spec, tools)
+    _check_rest(Reader(source, (), findings, agents, file_names(cast), code), spec, tools)
     if findings.of("error"):
         return None
     agents |= {agent.name: agent for agent in orchestration.cast(agents)}

@@ -37,6 +37,10 @@ class Participant(Section):
     def _from_text(cls, given: Any) -> Any:
         return {"role": given} if isinstance(given, str) else given
 
+    @property
+    def amendments(self) -> Json:
+        return self.model_dump(exclude_none=True, exclude={"role", "agent"})
+
 
 class Rule(Section):
     when: Condition | None = None
@@ -84,8 +88,8 @@ class Discussion(Orchestration):
 
     def inline_agents(self) -> Iterator[tuple[Json, Location]]:
         for index, each in enumerate(self.agents):
-            if fields := each.model_dump(exclude_none=True, exclude={"role", "agent"}):
-                yield {"name": each.agent or each.role, **fields}, ("agents", index)
+            if each.amendments:
+                yield {"name": each.agent or each.role, **each.amendments}, ("agents", index)
 
     def named_agents(self) -> Iterator[tuple[str, Location]]:
         return ((each.agent or each.role, ("agents", index)) for index, each in enumerate(self.agents))
@@ -94,6 +98,7 @@ class Discussion(Orchestration):
         roles, agents = self.roles, [reader.agent(name, *at) for name, at in self.named_agents()]
         for index in (index for index, role in enumerate(roles) if role in roles[:index]):
             reader.error(f"the role {roles[index]} is listed twice", "agents", index)
+        self._check_sharing(reader, agents)
         ends = []
         for index, rule in enumerate(self.termination):
             condition = reader.condition(rule.condition, ENDING, "termination", index, "condition")
@@ -113,6 +118,14 @@ class Discussion(Orchestration):
             "shared_state": self.shared_state.model_copy(update={"visible_to": viewers}),
         }
         return self.model_copy(update=changes)
+
+    def _check_sharing(self, reader: Reader, agents: list[str]) -> None:
+        for index, (each, agent) in enumerate(zip(self.agents, agents, strict=True)):
+            first = self.agents[agents.index(agent)]
+            ours, theirs = each.amendments, first.amendments
+            if keys := [key for key in theirs | ours if ours.get(key) != theirs.get(key)]:
+                cause = f"{first.role} and {each.role} are one agent, {agent}, so both get the `{keys[0]}` given last"
+                reader.warn(f"{cause}: leave out `agent:`, or give each its own file", "agents", index)
 
     def _routing(self, reader: Reader) -> Routing:
         routing, rules = self.routing, []
