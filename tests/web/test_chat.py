@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browser import answer, badges, button, chat_of, open_chat, other_site, overflows, say
+from tests.support.gateway import another_gateway
 from tests.support.model_server import Fault, Reply
 from tests.support.workshop import calls, last_request, script
 
@@ -214,3 +215,36 @@ def test_a_phone_lists_conversations_and_keeps_its_language_and_theme(new_page, 
     button(page, "Conversations").click()
     page.get_by_role("dialog").get_by_role("button", name="First question").click()
     expect(page.get_by_role("article", name="You")).to_have_text(["First question"])
+
+
+@pytest.mark.parametrize("revived_by", ["button", "message"])
+def test_a_conversation_whose_stream_was_refused_is_followed_again(page, stack, revived_by):
+    script(stack.model, lead=["One."])
+    open_chat(page, stack, "workshop")
+    say(page, "Hello")
+    expect(text_of(page)).to_have_text("One.")
+    # As when the site's JWT runs out before the site has replaced it.
+    page.route("**/events*", lambda route: route.continue_(headers={"authorization": "Bearer stale"}))
+    page.evaluate("window.stop()")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.unroute("**/events*")
+    script(stack.model, lead=["Two."])
+    if revived_by == "button":
+        chat_of(page, stack).send("Again")
+        button(page, "Try again").click()
+    else:
+        say(page, "Again")
+    expect(page.get_by_role("article")).to_have_text(["Hello", "One.", "Again", "Two."])
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_visitor_at_the_days_limit_is_told_when_it_is_lifted_by_their_own_clock(new_page, stack):
+    script(stack.model)
+    page = new_page(timezone_id="Asia/Hong_Kong")
+    page.goto(f"{another_gateway(stack, MOOT_DAILY_USD_PER_USER=1e-9)}/?team=workshop")
+    button(page, "Agree and continue").click()
+    say(page, "Hello")
+    chat_of(page, stack).wait_for("end")
+    page.get_by_role("textbox", name="Message").fill("More")
+    button(page, "Send").click()
+    expect(page.get_by_role("alert")).to_contain_text("Today's limit has been reached. You can write again at 08:00.")

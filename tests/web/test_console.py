@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support import crew
 from tests.support.browser import answer, button, chat_of, open_chat, open_console, overflows, say
+from tests.support.gateway import named_token
 from tests.support.model_server import Reply
 from tests.support.workshop import calls, calls_of, labels, script
 
@@ -183,3 +184,27 @@ def test_a_crews_mail_is_a_bubble_each_beside_a_panel_of_its_agents(page, stack)
     spent = sum(event["costUsd"] for event in crew.of(events, "task_end", agentId="ada"))
     assert 0 < float(re.search(r"\$([\d.]+)", ada.inner_text())[1]) == pytest.approx(spent, abs=0.0001)
     expect(page.get_by_role("article", name="You")).to_have_count(1)
+
+
+def test_staff_take_over_from_a_colleague_and_a_reply_after_a_lost_answer_is_not_dropped(page, stack):
+    chat = stack.chat("workshop")
+    stack.call("POST", f"{chat.path}/handover/take", token=(colleague := named_token(stack, "staff"))["token"])
+    open_console(page, stack, f"conversations/{chat.id}")
+    expect(page.get_by_text(f"With {colleague['name']}")).to_be_visible()
+    button(page, "Take over").click()
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/handover/messages", lose_the_answer)
+    page.get_by_label("Your reply").fill("First")
+    for _ in range(2):
+        with page.expect_event("requestfailed", lambda request: request.url.endswith("/messages")):
+            button(page, "Send").click()
+    page.unroute("**/handover/messages")
+    page.get_by_label("Your reply").fill("Second")
+    button(page, "Send").click()
+    expect(page.get_by_label("Your reply")).to_be_empty()
+    assert [event["content"] for event in chat.events("human_message")] == ["First", "Second"]
+    stack.call("POST", f"{chat.path}/handover/return")

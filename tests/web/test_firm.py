@@ -23,7 +23,8 @@ description: Its tools are forms, so it needs no model.
 public: true
 orchestration: {type: single_agent, lead: clerk}
 actions: [record_lead, create_payment_link]
-firm: {product: Full assessment, price: 880, currency: HKD}
+# Stripe counts rupiah in hundredths, and browsers do not.
+firm: {product: Full assessment, price: 880, currency: IDR}
 """,
     "shop/agents/clerk.md": "---\nname: clerk\ntools: record_lead, create_payment_link\n---\nSell.\n",
 }
@@ -177,5 +178,5 @@ def test_a_payment_link_and_its_lead_show_in_the_chat_and_the_console(new_page, 
     button(admin, "Record as paid").click()
     button(admin.get_by_role("dialog"), "Record as paid").click()
     expect(leads.get_by_role("cell", name="Paid")).to_be_visible()
-    expect(customer.get_by_text("We have received your payment of HK$880.00.")).to_be_visible()
+    expect(customer.get_by_text("We have received your payment of IDR 880.00.")).to_be_visible()
     expect(customer.get_by_role("link", name="Go to payment")).to_be_hidden()

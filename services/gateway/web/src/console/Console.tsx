@@ -26,7 +26,7 @@ import { Knowledge } from "./Knowledge";
 import { Leads } from "./Leads";
 import { Releases } from "./Releases";
 import { SignIn } from "./SignIn";
-import { signOut, useApi, useSession } from "./session";
+import { signOut, useApi, useName, useSession } from "./session";
 import { TeamChat } from "./TeamChat";
 import { Teams } from "./Teams";
 import { Tokens } from "./Tokens";
@@ -64,6 +64,7 @@ export function Console() {
 function Shell() {
   const [location] = useLocation();
   const { data: me, error } = useApi<Identity>("/v1/me");
+  const name = useName();
   const staff = me?.role === "admin" || me?.role === "staff";
   const { data: inbox } = useApi<Waiting>(staff && "/v1/inbox", undefined, 3000);
   if (!me) return <main className="centered muted">{error ? <Problem error={error} /> : "Loading…"}</main>;
@@ -85,7 +86,7 @@ function Shell() {
         </nav>
         <footer>
           <span className="muted small" title={me.userId}>
-            {me.userId.replace(/^\w+:/, "")} · {me.role}
+            {name} · {me.role}
           </span>
           <ThemeButton />
           <IconButton icon={LogOut} label="Sign out" onClick={() => signOut()} />

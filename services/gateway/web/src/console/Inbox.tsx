@@ -25,7 +25,7 @@ export function Inbox() {
 }
 
 function Approval({ open, onDone }: { open: OpenApproval; onDone: () => Promise<unknown> }) {
-  const { decisionId, toolName, input, repeat, approver, question } = open.request;
+  const { decisionId, toolName, input, repeat, question } = open.request;
   const [comment, setComment] = useState("");
   const decide = (approved: boolean) => async () => {
     const verdict = await moot
@@ -40,24 +40,20 @@ function Approval({ open, onDone }: { open: OpenApproval; onDone: () => Promise<
       {question && <p>{question}</p>}
       {repeat && <p className="callout warn">The same call was made before, and whether it took effect is unknown.</p>}
       <pre className="json">{JSON.stringify(input, null, 2)}</pre>
-      {approver === "user" ? (
-        <span className="muted small">This waits for the user.</span>
-      ) : (
-        <div className="row">
-          <input
-            className="field search"
-            aria-label="Comment"
-            placeholder="Comment (optional)"
-            maxLength={2000}
-            value={comment}
-            onChange={({ target }) => setComment(target.value)}
-          />
-          <Act look="primary" does={decide(true)}>
-            Approve
-          </Act>
-          <Act does={decide(false)}>Decline</Act>
-        </div>
-      )}
+      <div className="row">
+        <input
+          className="field search"
+          aria-label="Comment"
+          placeholder="Comment (optional)"
+          maxLength={2000}
+          value={comment}
+          onChange={({ target }) => setComment(target.value)}
+        />
+        <Act look="primary" does={decide(true)}>
+          Approve
+        </Act>
+        <Act does={decide(false)}>Decline</Act>
+      </div>
     </article>
   );
 }

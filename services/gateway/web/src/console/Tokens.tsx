@@ -59,7 +59,7 @@ export function Tokens() {
       <Table
         label="Tokens"
         rows={data?.tokens}
-        keyOf={(token) => token.name}
+        keyOf={(token) => token.name + token.createdAt}
         empty="There are no named tokens. Give each person their own, so that the log says who did what."
         columns={{
           Name: (token) => <strong>{token.name}</strong>,

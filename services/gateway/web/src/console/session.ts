@@ -38,6 +38,11 @@ export function useIsAdmin(): boolean {
   return useApi<Identity>("/v1/me").data?.role === "admin";
 }
 
+/** What the log records as `by` for this token. */
+export function useName(): string | undefined {
+  return useApi<Identity>("/v1/me").data?.userId.replace(/^token:/, "");
+}
+
 export function useTeams() {
   return useApi<Teams>("/v1/teams");
 }

@@ -79,6 +79,7 @@ export const en = {
 
   unreachable: "The service cannot be reached just now. Check your connection.",
   tooFast: "Too many requests. Please wait a moment.",
+  dayLimit: (time: string) => `Today's limit has been reached. You can write again at ${time}.`,
   gone: "This conversation is no longer available.",
   noTeam: "The assistant is not available just now.",
 };

@@ -15,16 +15,30 @@ export function moment(at: string, language: Language = "en"): string {
   return new Date(at).toLocaleString(language, style);
 }
 
+/** When the next day begins in UTC, by the reader's clock. */
+export function midnightUtc(): string {
+  const at = new Date(new Date().setUTCHours(24, 0, 0, 0));
+  return at.toLocaleTimeString("en", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+}
+
 /** Model calls cost fractions of a cent. */
 export function dollars(amount: number): string {
   const digits = amount === 0 || amount >= 1 ? 2 : amount >= 0.0001 ? 4 : 6;
   return `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: digits })}`;
 }
 
+// As Stripe counts, and `payments_money.py`. A browser's own table differs, by a factor of 100 for the rupiah.
+const NO_DECIMALS = /^(bif|clp|djf|gnf|jpy|kmf|krw|mga|pyg|rwf|vnd|vuv|xaf|xof|xpf)$/i;
+const THREE_DECIMALS = /^(bhd|jod|kwd|omr|tnd)$/i;
+
 /** An amount that is given in the currency's smallest unit. */
 export function money(amount: number, currency: string, language: Language): string {
-  const format = new Intl.NumberFormat(language, { style: "currency", currency });
-  return format.format(amount / 10 ** (format.resolvedOptions().maximumFractionDigits ?? 2));
+  const digits = NO_DECIMALS.test(currency) ? 0 : THREE_DECIMALS.test(currency) ? 3 : 2;
+  return (amount / 10 ** digits).toLocaleString(language, {
+    style: "currency",
+    currency,
+    minimumFractionDigits: digits,
+  });
 }
 
 /** `highest_degree` or `highestDegree` as "Highest degree". */

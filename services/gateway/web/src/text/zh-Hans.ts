@@ -81,6 +81,7 @@ export const zhHans: Words = {
 
   unreachable: "暂时无法连接服务，请检查网络。",
   tooFast: "请求过于频繁，请稍后再试。",
+  dayLimit: (time) => `今日用量已达上限，${time} 后可继续发送。`,
   gone: "此对话已不存在。",
   noTeam: "助手暂时无法使用。",
 };

@@ -81,6 +81,7 @@ export const zhHant: Words = {
 
   unreachable: "暫時無法連接服務，請檢查網絡。",
   tooFast: "請求過於頻密，請稍後再試。",
+  dayLimit: (time) => `今日用量已達上限，${time} 後可繼續發送。`,
   gone: "此對話已不存在。",
   noTeam: "助理暫時無法使用。",
 };

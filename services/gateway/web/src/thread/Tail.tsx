@@ -8,11 +8,12 @@ import { UserMessage } from "./UserMessage";
 /** What follows the log's entries: the messages on their way, and a sign that an answer is coming. */
 export function Tail({ thread }: { thread: ThreadStore }) {
   const words = useWords();
-  const { view, outbox, loading, error, resend, takeBack } = useStore(thread);
+  const { view, outbox, loading, error, resend, takeBack, recover } = useStore(thread);
   const answer = runningAnswer(view);
   const waitsForPerson = view.entries.some(
     (entry) => entry.type === "approval_requested" && entry.turnId === answer?.turnId && !entry.verdict,
   );
+  const gone = error instanceof MootError && [404, 410].includes(error.status ?? 0);
   const thinking = answer ? !answer.content && !waitsForPerson : view.unanswered.length > 0 && view.handover === "none";
   return (
     <>
@@ -37,7 +38,14 @@ export function Tail({ thread }: { thread: ThreadStore }) {
           )}
         </UserMessage>
       ))}
-      <Problem error={error instanceof MootError && [404, 410].includes(error.status ?? 0) ? words.gone : error} />
+      <Problem error={gone ? words.gone : error} />
+      {Boolean(error) && !gone && (
+        <p>
+          <button type="button" className="link-button" onClick={recover}>
+            {words.retry}
+          </button>
+        </p>
+      )}
     </>
   );
 }

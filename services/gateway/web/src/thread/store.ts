@@ -27,6 +27,8 @@ export interface Thread {
   send(draft: Draft): void;
   resend(message: Outgoing): void;
   takeBack(message: Outgoing): void;
+  /** Read the conversation again, if that has failed. */
+  recover(): void;
   close(): void;
 }
 
@@ -70,6 +72,10 @@ export function openThread({ moot, team, conversationId, beforeWriting }: Thread
         outbox: outbox.filter((message) => message.messageId !== messageId),
       });
     },
+    recover() {
+      const { conversation, error } = get();
+      if (conversation && error) void watch(conversation);
+    },
     close: () => closed.abort(),
   }));
 
@@ -81,6 +87,8 @@ export function openThread({ moot, team, conversationId, beforeWriting }: Thread
   }
 
   async function prepare(): Promise<Conversation> {
+    // Otherwise the message would be stored and answered, and the page would show neither.
+    store.getState().recover();
     let { conversation } = store.getState();
     if (!conversation) {
       conversation = await moot.start(team.name);
@@ -104,7 +112,7 @@ export function openThread({ moot, team, conversationId, beforeWriting }: Thread
   }
 
   async function watch(conversation: Conversation) {
-    store.setState({ conversation });
+    store.setState({ conversation, error: undefined });
     const onConnection = (connected: boolean) => store.setState({ connected });
     try {
       for await (const view of conversation.watch({ signal: closed.signal, onConnection })) {

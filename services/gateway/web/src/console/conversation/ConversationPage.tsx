@@ -88,7 +88,7 @@ export function ConversationPage({ id }: { id: string }) {
             <Scroller label="Messages">
               <Entries entries={view.entries} />
             </Scroller>
-            {live && created && <HandoverBar conversation={conversation} handover={view.handover} />}
+            {live && created && <HandoverBar conversation={conversation} view={view} />}
           </div>
         </ReadingContext>
         <section className="stack">

@@ -1,24 +1,31 @@
 import { type Conversation, newMessageId, type View } from "@moot/client";
-import { useState } from "react";
+import { useRef } from "react";
 import { Act } from "../Act";
 import { Form } from "../Form";
+import { useName } from "../session";
 
 /** Lets a person take the conversation from the agents, write in it, and give it back. */
-export function HandoverBar({ conversation, handover }: { conversation: Conversation; handover: View["handover"] }) {
-  // It changes only once a message is stored, so sending again after an error cannot double it.
-  const [messageId, setMessageId] = useState(newMessageId);
+export function HandoverBar({ conversation, view }: { conversation: Conversation; view: View }) {
+  const { handover, entries } = view;
+  const holder = handover === "taken" && entries.findLast((entry) => entry.type === "handover_taken")?.by;
+  const me = useName();
+  // After an error it may be stored or not. The same text again must not double it, and another must not be dropped.
+  const unconfirmed = useRef<{ content: string; messageId: string }>(undefined);
   const post = (verb: string, json?: object) =>
     conversation.http.request("POST", `${conversation.path}/handover/${verb}`, { json });
   async function write(field: (name: string) => string) {
-    await post("messages", { content: field("content"), messageId });
-    setMessageId(newMessageId());
+    const content = field("content");
+    if (unconfirmed.current?.content !== content) unconfirmed.current = { content, messageId: newMessageId() };
+    await post("messages", unconfirmed.current);
+    unconfirmed.current = undefined;
   }
-  if (handover !== "taken") {
+  if (holder !== me) {
     return (
       <footer className="row">
         <Act look={handover === "requested" ? "primary" : undefined} does={() => post("take")}>
           Take over
         </Act>
+        {holder && <span className="tag good">With {holder}</span>}
         {handover === "requested" && <span className="tag warn">The user is waiting for a person</span>}
       </footer>
     );

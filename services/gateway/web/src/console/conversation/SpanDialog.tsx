@@ -2,17 +2,18 @@ import { type ModelRequest, type ModelStart, route } from "@moot/client";
 import { useState } from "react";
 import { Dialog } from "../../ui/Dialog";
 import { Problem } from "../../ui/Problem";
-import { useApi } from "../session";
+import { useApi, useIsAdmin } from "../session";
 import type { Span } from "./spans";
 
 type Block = { type: string; text?: string };
 type Request = { system?: string | Block[]; messages?: { role: string; content: string | Block[] }[] };
 
 export function SpanDialog({ span: { name, opening, closing }, onClose }: { span: Span; onClose: () => void }) {
+  const admin = useIsAdmin();
   return (
     <Dialog title={name} shape="wide" onClose={onClose}>
       <div className="stack">
-        {opening.type === "model_start" && <Sent call={opening} />}
+        {admin && opening.type === "model_start" && <Sent call={opening} />}
         {[...new Set([opening, closing])].map(
           (event) => event && <Part key={event.seq} title={event.type} value={event} />,
         )}
