@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -22,6 +21,7 @@ from moot_workspace.addresses import Guard
 from moot_workspace.background import Background
 from moot_workspace.folder import Folder
 from moot_workspace.journal import Journal
+from moot_workspace.protection import Protection
 from moot_workspace.sandbox import Sandbox
 from moot_workspace.watching import unless
 
@@ -55,7 +55,7 @@ class _Grant:
 class Calls:
     log: Log
     folders: BoundFolders
-    hidden: tuple[Path, ...]
+    protection: Protection
     sandbox: Sandbox
     guard: Guard
     journal: Journal
@@ -127,7 +127,7 @@ class Calls:
                 work = partial(searching.search_workspace, given=given)
             case w.ReadMedia():
                 work = partial(media.read_mediafile, given=given)
-        result: str | media.Picture = await asyncio.to_thread(work, self._folder(request))
+        result: str | media.Picture = await asyncio.to_thread(work, await self._folder(request))
         return result
 
     async def _run_command(self, request: w.CallTool, grant: _Grant, given: w.RunCommand) -> str:
@@ -136,7 +136,10 @@ class Calls:
             raise _Unknown
         if self.sandbox.program is None and not grant.approved:
             raise Refused("needs_approval", "There is no sandbox here, so a command needs the operator's approval.")
-        run = partial(commands.run, self.sandbox, self._folder(request), given.command)
+        folder = await self._folder(request)
+        if self.sandbox.program:
+            self.protection.before_command(folder)
+        run = partial(commands.run, self.sandbox, folder, given.command)
         if given.background:
             if grant.agent_id is None:
                 raise Refused("invalid_input", "You get no mail, so you cannot run a command in the background.")
@@ -149,17 +152,14 @@ class Calls:
         output = await unless(self.log, request.conversation_id, lambda state: not _open_call(state, request), work)
         return output or "[Stopped]"
 
-    def _folder(self, request: w.CallTool) -> Folder:
+    async def _folder(self, request: w.CallTool) -> Folder:
         if (root := self.folders.find(request.conversation_id)) is None:
             raise Refused(
                 "no_workspace", "This conversation has no workspace. The user gives one with --workspace DIR."
             )
         if not root.is_dir():
             raise Refused("no_workspace", f"The workspace {root} is gone.")
-        folder = Folder(root.resolve(), self.hidden)
-        if folder.hides(folder.root):
-            raise Refused("no_workspace", "The workspace lies in Moot's data folder. The user must choose another.")
-        return folder
+        return await asyncio.to_thread(self.protection.folder, root.resolve())
 
     async def _store(self, conversation_id: str, picture: media.Picture) -> Attachment:
         blob = await self.log.blobs.put(conversation_id, picture.data)

@@ -18,6 +18,7 @@ class Folder:
     root: Path
     hidden: tuple[Path, ...] = ()
     """Moot's own data and settings, which may lie inside it. These and `root` have no links in them."""
+    read_only: tuple[Path, ...] = ()
 
     def locate(self, given: str) -> Path:
         """Where a path leads once links are followed, which must be inside."""
@@ -29,8 +30,7 @@ class Folder:
         return path
 
     def hides(self, path: Path) -> bool:
-        # Some file systems ignore case.
-        return any(Path(str(path).lower()).is_relative_to(str(each).lower()) for each in self.hidden)
+        return _is_within(path, self.hidden)
 
     def read(self, path: Path) -> bytes:
         with self._parent(path) as parent:
@@ -48,6 +48,9 @@ class Folder:
 
     def write(self, path: Path, data: bytes) -> None:
         """Replace a file in one step, keeping its permissions and owner."""
+        if _is_within(path, self.read_only):
+            cause = f"{path.relative_to(self.root)} is read-only, because Moot or Git would run it outside the sandbox."
+            raise Refused("read_only", f"{cause} The operator can allow it with MOOT_WORKSPACE_WRITABLE.")
         with self._parent(path, create=True) as parent:
             try:
                 before = os.stat(path.name, dir_fd=parent, follow_symlinks=False)
@@ -94,3 +97,8 @@ class Folder:
             yield descriptor
         finally:
             os.close(descriptor)
+
+
+def _is_within(path: Path, others: tuple[Path, ...]) -> bool:
+    # Some file systems ignore case.
+    return any(Path(str(path).lower()).is_relative_to(str(each).lower()) for each in others)

@@ -63,8 +63,11 @@ class Sandbox:
         visible = [folder.root, *map(Path, _SYSTEM), *self.toolchains]
         hidden = [path for path in folder.hidden if path.exists() and any(map(path.is_relative_to, visible))]
         # A mount point cannot be renamed. Otherwise one command could move a parent, and the next find no mask.
-        parents = sorted({parent for path in hidden for parent in path.parents if folder.root in parent.parents})
+        masked = (*hidden, *folder.read_only)
+        parents = sorted({parent for path in masked for parent in path.parents if folder.root in parent.parents})
+        # A later mount covers an earlier one, so the strictest come last.
         arguments = [part for parent in map(str, parents) for part in ("--bind", parent, parent)]
+        arguments += [part for path in map(str, folder.read_only) for part in ("--ro-bind", path, path)]
         for path in hidden:
             empty = ["--tmpfs", str(path), "--remount-ro"] if path.is_dir() else ["--ro-bind", "/dev/null"]
             arguments += [*empty, str(path)]

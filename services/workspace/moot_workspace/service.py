@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import AsyncIterator
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +15,7 @@ from moot_workspace.addresses import Guard
 from moot_workspace.background import Background
 from moot_workspace.calls import Calls
 from moot_workspace.journal import Journal
+from moot_workspace.protection import Protection
 from moot_workspace.sandbox import Sandbox
 
 
@@ -40,11 +40,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         background.report_lost(journal)
         journal.prune()
         folders = BoundFolders(options.data, "workspace")
-        calls = Calls(log, folders, _own_paths(options), sandbox, Guard.from_settings(), journal, background)
+        calls = Calls(log, folders, Protection.of(options), sandbox, Guard.from_settings(), journal, background)
         await bus.answer(CALL_TOOL, options.release, calls.answer)
         await bus.answer(DESCRIBE_WORKSPACE, options.release, describe)
         yield Offer()
-
-
-def _own_paths(options: Options) -> tuple[Path, ...]:
-    return options.data.path.resolve(), Path(".env").resolve()

@@ -87,6 +87,17 @@ def test_an_image_reaches_the_model_and_a_refusal_is_a_clear_result(stack, tmp_p
     assert [block["type"] for block in ann.request.messages[-1]["content"]] == [*["tool_result"] * 3, "image"]
 
 
+def test_agents_cannot_plant_a_git_hook(stack, tmp_path):
+    (hooks := tmp_path / ".git/hooks").mkdir(parents=True)
+    ann = [call("run_command", command="touch .git/hooks/a"), call("write_file", path=".git/hooks/b", content="")]
+    script(stack.model, leader=[hire("Ann")], ann=ann)
+    (chat := crew_chat(stack, tmp_path)).send("Go")
+    chat.wait_for("task_end", timeout=90)
+    at_rest(chat)
+    assert ["read-only" in result.lower() for result in views(stack.model, "ann")[-1].results] == [True, True]
+    assert list(hooks.iterdir()) == []
+
+
 def test_without_a_sandbox_every_command_waits_for_approval(stack, tmp_path):
     stack.serve("workspace", "bare", env={"MOOT_SANDBOX": "off", "MOOT_WORKSPACE": tmp_path})
     stack.call("POST", "/v1/routes", json={"target": "workspace", "weights": {"bare": 1}})

@@ -7,17 +7,8 @@ import pytest
 from moot_workspace import commands
 from moot_workspace.folder import Folder
 from moot_workspace.sandbox import Sandbox
-from tests.support.bubblewrap import find_bubblewrap
 
 BARE = Sandbox(None)
-
-
-@pytest.fixture
-def sandbox(monkeypatch):
-    monkeypatch.setenv("MOOT_SANDBOX", find_bubblewrap())
-    found = Sandbox.find()
-    assert found.program, "bubblewrap cannot make its namespaces on this machine"
-    return found
 
 
 @pytest.fixture
