@@ -88,10 +88,11 @@ class Conversation:
         reply = await self._transport.request("POST", path, json={"approved": approved, "comment": comment})
         return Decided.model_validate(reply).verdict
 
-    async def act(self, tool: str, input: Json) -> object:
+    async def act(self, tool: str, input: Json, *, language: str | None = None) -> object:
         """Run a tool that the team offers as a form, and return its output."""
         path = f"{self._path}/actions/{quote(tool, safe='')}"
-        return (await self._transport.request("POST", path, json=input, repeatable=False)).get("output")
+        params = {"language": language} if language else {}
+        return (await self._transport.request("POST", path, json=input, params=params, repeatable=False)).get("output")
 
     async def upload(self, name: str, data: bytes) -> Attachment:
         """Store an image or a PDF, whose `attachment_id` a message can then name."""

@@ -64,6 +64,12 @@ async def test_a_send_whose_answer_is_lost_is_repeated_and_stored_once(stack, ch
             await client.teams()
 
 
+async def test_a_form_answers_in_the_language_that_is_asked_for(stack):
+    async with Client(stack.url) as client:
+        conversation = await client.create("consulting")
+        assert (await conversation.act("assess_eligibility", {}, language="zh-Hant"))["language"] == "zh-Hant"
+
+
 async def test_a_user_decides_runs_a_form_comes_back_and_is_told_what_failed(stack):
     script(stack.model, lead=[calls("subscribe a"), "Done."])
     async with Client(stack.url) as client:
