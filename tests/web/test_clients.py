@@ -1,16 +1,23 @@
-"""The TypeScript client, and the examples in docs/examples."""
+"""The TypeScript client, and the examples of docs/examples, api.md and clients.md."""
 
 import json
+import os
 import re
 import shutil
+import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from infra.build.node import node_environment
-from infra.build.packages import CLIENT, EXAMPLES, npm, prepare_examples
+from infra.build.packages import CLIENT, EXAMPLES, ROOT, npm, prepare_examples
+from moot_gateway.site import read_presentation
+from tests.support.gateway import until
 from tests.support.model_server import Fault, Reply
 from tests.support.workshop import script
+from tests.web.examples import example
 
 QUESTION = 'Is "高才通" a \\ path?'
 
@@ -24,7 +31,7 @@ def start(*command, **env):
     environment = node_environment() | env
     program = shutil.which(command[0], path=environment["PATH"])
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen([program, *command[1:]], cwd=EXAMPLES, env=environment, **pipes)
+    return subprocess.Popen([program, *command[1:]], cwd=EXAMPLES, env=environment, process_group=0, **pipes)
 
 
 def output(*command, **env):
@@ -38,11 +45,11 @@ def test_the_clients_own_tests_pass():
     assert re.search(r"# pass [1-9]\d*\n# fail 0", npm(CLIENT, "test"))
 
 
-@pytest.mark.parametrize("example", ["ask.js", "agui.js"])
-def test_an_answer_that_the_model_began_twice_is_printed_once(stack, example):
+@pytest.mark.parametrize("file", ["ask.js", "agui.js"])
+def test_an_answer_that_the_model_began_twice_is_printed_once(stack, file):
     replies = iter([Reply(["False ", "start ", "x"], delta_s=0.1, fault=Fault("drop", after_deltas=2)), "The answer."])
     script(stack.model, lead=[lambda _: next(replies)])
-    assert output("node", example, QUESTION, "workshop", MOOT_URL=stack.url) == "The answer.\n"
+    assert output("node", file, QUESTION, "workshop", MOOT_URL=stack.url) == "The answer.\n"
     assert QUESTION in stack.model.calls[-1].request.last_user_text
 
 
@@ -73,5 +80,44 @@ def test_a_nats_reader_follows_and_replays_the_whole_log(stack):
             followed += [json.loads(follower.stdout.readline()) for _ in range(last - 1)]
         finally:
             follower.terminate()
-    replayed = [json.loads(line) for line in output("node", "nats.js", chat.id, **credentials).splitlines()]
-    assert followed == replayed == chat.events()
+    command = example("clients.md", "sh").replace("CONVERSATION_ID --follow", chat.id)
+    prelude = f'cd "{ROOT}"; PATH="{Path(sys.executable).parent}:$PATH"\n'
+    replayed = output("bash", "-c", prelude + command, MOOT_DATA=str(stack.data)).splitlines()
+    assert followed == list(map(json.loads, replayed)) == chat.events()
+
+
+@pytest.fixture
+def on_the_stack(stack):
+    """Gives a page's example, aimed at a stack whose model always says the same."""
+    stack.model.script = lambda _: Reply("The answer.")
+    return lambda page, language: example(page, language).replace("http://127.0.0.1:8000", stack.url)
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="the example needs jq")
+def test_the_api_pages_first_example_streams_an_answer(on_the_stack):
+    with start("bash", "-c", on_the_stack("api.md", "sh")) as shell:
+        try:
+            events = until((json.loads(line[5:]) for line in shell.stdout if line.startswith("data:")), "end")
+        finally:
+            os.killpg(shell.pid, signal.SIGTERM)
+    assert "".join(event["content"] for event in events if event["type"] == "text") == "The answer."
+
+
+@pytest.mark.parametrize(("page", "language", "answers"), [("api.md", "js", 1), ("clients.md", "ts", 2)])
+def test_a_pages_javascript_prints_each_answer(on_the_stack, page, language, answers):
+    printed = output("node", "--input-type=module", "--eval", on_the_stack(page, language))
+    assert printed.splitlines().count("The answer.") == answers
+
+
+def test_the_python_example_prints_an_answer_and_then_the_events_of_another(stack, on_the_stack):
+    answer, *types = output(sys.executable, "-c", on_the_stack("clients.md", "python"), MOOT_URL=stack.url).splitlines()
+    assert (answer, types[0], "text" in types, types[-1]) == ("The answer.", "user_message", True, "end")
+
+
+def test_the_api_pages_site_file_is_read(tmp_path, monkeypatch):
+    (tmp_path / "logo.svg").touch()
+    (tmp_path / "site.yaml").write_text(example("api.md", "yaml"))
+    monkeypatch.setenv("MOOT_SITE", str(tmp_path / "site.yaml"))
+    site = read_presentation().site
+    assert (site.name, site.logo_url) == ("Harbour Immigration", "logo")
+    assert site.suggestions == {"en": ["Which scheme fits me?"]}
