@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import os
 
-from moot_cli.launcher.processes import Child, process_group, until_first
+from moot_cli.launcher.processes import Child, process_group
+from moot_cli.racing import until_first
 
 
 class ShortLived(Child):

@@ -56,6 +56,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("  ".join(cells).rstrip() for cells in padded)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def width(text: str) -> int:
     """In terminal cells."""
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 INTERRUPTED = 130
+DAY = click.DateTime(["%Y-%m-%d"])
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
 def _data_folder(ctx: click.Context, _: click.Parameter, given: Path | None) -> DataFolder:
@@ -48,19 +50,19 @@ teams_option = click.option(
     multiple=True,
     envvar="MOOT_TEAMS",
     metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    type=FOLDER,
     help="A team, or a folder of teams, to load beside the bundled ones.  [env: MOOT_TEAMS]",
 )
 workspace_option = click.option(
     "--workspace",
     metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    type=FOLDER,
     help="A folder in which agents may change files and run commands.",
 )
 repo_option = click.option(
     "--repo",
     metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    type=FOLDER,
     help="A folder of code for the team code-qa to answer about. It is only read.",
 )
 host_option = click.option(

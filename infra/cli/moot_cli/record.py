@@ -1,21 +1,17 @@
-"""What the commands on the record share: the way to the SQL copy, and a progress bar."""
+"""What the commands on the record share: the way to the SQL copy, and the words for a refill."""
 
 import contextlib
-import sys
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
-
-import click
 
 from moot_bus.errors import MootError, Unavailable
 from moot_bus.settings import DataFolder, setting
+from moot_cli.console import counted
 from moot_cli.options import connect
 
 if TYPE_CHECKING:
     from moot_audit.projection import Copy
     from moot_contracts.audit import Restoration
-
-DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @contextlib.asynccontextmanager
@@ -35,25 +31,6 @@ async def open_copy(data: DataFolder) -> AsyncIterator["Copy"]:
                 if (await bus.request(IDENTIFY_COPY, Request(), "")).copy_id != await copy.identity():
                     raise elsewhere
             yield copy
-
-
-@contextlib.contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """On standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), redirect_stdout=False) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-        bar.update(task, completed=1, total=1)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe(done: "Restoration") -> str:

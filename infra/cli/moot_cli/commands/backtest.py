@@ -14,8 +14,9 @@ import click
 from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
-from moot_cli.options import connect, data_option, json_option
-from moot_cli.record import DAY, counted, progress_bar
+from moot_cli.console import counted
+from moot_cli.options import DAY, FOLDER, connect, data_option, json_option
+from moot_cli.progress import progress_bar
 from moot_cli.sigterm import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
@@ -23,12 +24,11 @@ if TYPE_CHECKING:
     from moot_cli.backtest.report import Comparison, Outcome, Report
 
 _ASPECTS = ("answer", "agents", "tools", "state", "cost", "errors")
-_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
 @click.command("backtest")
 @click.option("--release", required=True, metavar="NAME", help="The candidate.")
-@click.option("--teams", type=_FOLDER, multiple=True, metavar="DIR", help="[default: as its live workers have them]")
+@click.option("--teams", type=FOLDER, multiple=True, metavar="DIR", help="[default: as its live workers have them]")
 @click.option("--team", help="Only this team.")
 @click.option("--conversation", "conversations", multiple=True, metavar="ID", help="Only these conversations.")
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The newest N conversations.")

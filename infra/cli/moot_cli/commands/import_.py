@@ -13,8 +13,10 @@ import click
 from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
+from moot_cli.console import counted
 from moot_cli.options import connect, data_option, json_option, run
-from moot_cli.record import counted, describe, progress_bar
+from moot_cli.progress import progress_bar
+from moot_cli.record import describe
 from moot_cli.sigterm import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:

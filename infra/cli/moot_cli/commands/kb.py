@@ -10,7 +10,9 @@ import click
 from moot_bus.errors import MootError, Refused
 from moot_bus.settings import DataFolder
 from moot_cli import console
+from moot_cli.console import counted
 from moot_cli.options import confirm, connect, data_option, json_option, run, teams_option, yes_option
+from moot_cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from moot_bus.bus import Bus
@@ -82,7 +84,7 @@ def add(paths: Sequence[Path], team: str, teams: Sequence[Path], as_json: bool, 
         console.say_json({"added": [document.as_json() for document in added], "failed": failed})
     else:
         passages = sum(document.passages for document in added)
-        console.say(f"Added {len(added)} of {_count(len(files), 'file')} to {team}: {_count(passages, 'passage')}.")
+        console.say(f"Added {len(added)} of {counted(len(files), 'file')} to {team}: {counted(passages, 'passage')}.")
     if failed:
         raise click.exceptions.Exit(1)
 
@@ -135,23 +137,18 @@ def remove(names: Sequence[str], team: str, teams: Sequence[Path], yes: bool, as
     if as_json:
         console.say_json(removed)
     else:
-        console.say(f"Removed {_count(len(removed), 'document')} from {team}.")
+        console.say(f"Removed {counted(len(removed), 'document')} from {team}.")
 
 
 async def _add_all(bus: "Bus", team: str, files: Sequence[Path]) -> tuple[list["Document"], list[dict[str, str]]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from moot_log.knowledge import add_document, list_documents
     from moot_search.documents import load_file
     from moot_search.errors import Unreadable
 
     added, failed = [], []
-    terminal = Console(stderr=True, soft_wrap=True)
-    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
-    with Progress(*columns, console=terminal, disable=not terminal.is_terminal, transient=True) as bar:
-        task = bar.add_task("Reading", total=len(files))
-        for file in files:
+    with progress_bar("Adding", of_files=True) as progress:
+        for done, file in enumerate(files):
+            progress(done, len(files))
             name = _name_of(file)
             try:
                 added.append(await add_document(bus, team, name, load_file(file)))
@@ -161,8 +158,8 @@ async def _add_all(bus: "Bus", team: str, files: Sequence[Path]) -> tuple[list["
                     raise
                 failed.append({"name": name, "error": str(error).removeprefix(f"{name}: ")})
                 console.note(console.one_line(f"error: {name}: {failed[-1]['error']}"))
-            bar.advance(task)
-        bar.update(task, description="Indexing")
+        progress(len(files), len(files))
+        # Waits for the index.
         await list_documents(bus, team)
     return added, failed
 
@@ -194,7 +191,3 @@ def _named(given: str, known: Sequence[str], team: str) -> list[str]:
 def _warn(document: "Document") -> None:
     for warning in document.warnings:
         console.note(console.one_line(f"warning: {document.name}: {warning}"))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

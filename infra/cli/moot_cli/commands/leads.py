@@ -63,4 +63,4 @@ def _export(leads: list["Lead"], sheet: Path) -> None:
         sheet.write_bytes(as_csv(leads))
     except OSError as error:
         raise MootError(f"cannot write {sheet} ({error.strerror}): close it, or name another file") from error
-    return console.note(f"Wrote {len(leads)} lead{'' if len(leads) == 1 else 's'} to {sheet}")
+    return console.note(f"Wrote {console.counted(len(leads), 'lead')} to {sheet}")

@@ -7,8 +7,7 @@ import click
 
 from moot_bus.settings import DataFolder
 from moot_cli import console
-from moot_cli.options import connect, data_option, json_option, run
-from moot_cli.record import DAY
+from moot_cli.options import DAY, connect, data_option, json_option, run
 
 if TYPE_CHECKING:
     from moot_contracts.audit import Figures, Stats, StatsQuery

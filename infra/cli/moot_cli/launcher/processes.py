@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 from asyncio.subprocess import Process
-from collections.abc import Coroutine, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from moot_bus.errors import MootError
@@ -96,16 +96,3 @@ class Child:
 
 def describe_exit(status: int) -> str:
     return f"exited with status {status}" if status >= 0 else f"was ended by a signal ({signal.strsignal(-status)})"
-
-
-async def until_first(works: Iterable[Coroutine[Any, Any, Any]], event: str = asyncio.FIRST_COMPLETED) -> None:
-    """Run these together until the event, cancel the rest, and raise the first one's error."""
-    tasks = [asyncio.create_task(work) for work in works]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=event) if tasks else ((), ())
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    for task in done:
-        task.result()

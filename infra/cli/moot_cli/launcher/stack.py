@@ -17,8 +17,9 @@ from moot_cli.launcher import locks
 from moot_cli.launcher.listener import listen, url_of
 from moot_cli.launcher.local_nats import LocalNats
 from moot_cli.launcher.on_demand import run_when_wanted
-from moot_cli.launcher.processes import Child, process_group, until_first
+from moot_cli.launcher.processes import Child, process_group
 from moot_cli.launcher.workers import SERVICES, Worker, start_together
+from moot_cli.racing import until_first
 
 _WRITE_TURNS = ("gateway", "coordinator", "specialists")
 

@@ -15,7 +15,8 @@ from moot_bus.errors import MootError
 from moot_bus.settings import setting
 from moot_cli.launcher.adoption import Adopted, adopting
 from moot_cli.launcher.forking import Birth
-from moot_cli.launcher.processes import Child, describe_exit, until_first
+from moot_cli.launcher.processes import Child, describe_exit
+from moot_cli.racing import until_first
 
 SERVICES = ("gateway", "coordinator", "specialists", "context", "memory", "audit", "workspace")
 READY = "ready"

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from typing import Any
 
 from moot_cli import console
+from moot_cli.racing import ctrl_c, until_first
 from moot_cli.talking import keyboard
 from moot_cli.talking.approvals import ask_approvals, question
 from moot_cli.talking.crew_view import Bubbles, panel
@@ -58,14 +58,10 @@ class CrewChat:
                 self._request_approval(record)
 
     async def _beside(self, *works: Coroutine[Any, Any, None]) -> None:
-        tasks = [asyncio.create_task(work) for work in (*works, self._follow(), self._stop_on_ctrl_c())]
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        self._view.close()
-        for task in done:
-            task.result()
+        try:
+            await until_first([*works, self._follow(), self._stop_on_ctrl_c()])
+        finally:
+            self._view.close()
         if self._state.crew and not self._as_json:
             console.note(f"\n{panel(self._state)}")
         if not self._is_quiet():
@@ -174,12 +170,7 @@ class CrewChat:
             self._view.remark(f"error: {error}")
 
     async def _stop_on_ctrl_c(self) -> None:
-        loop, pressed = asyncio.get_running_loop(), asyncio.Event()
-        loop.add_signal_handler(signal.SIGINT, pressed.set)
-        try:
-            await pressed.wait()
-        finally:
-            loop.remove_signal_handler(signal.SIGINT)
+        await ctrl_c()
         self.interrupted = True
         await self._conversation.cancel()
         await self._until(self._is_quiet)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import signal
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from moot_bus.settings import DataFolder, setting
 from moot_cli import console
 from moot_cli.launcher.borrowing import borrow_stack
 from moot_cli.options import INTERRUPTED, connect, run
+from moot_cli.racing import ctrl_c, until_first
 from moot_cli.talking.approvals import ask_approvals
 from moot_cli.talking.views import View
 from moot_client import Answer, Client, ClientError, Conversation
@@ -75,28 +75,13 @@ class Session:
                     elif event["type"] == "approval_decided":
                         decided.add(event["decisionId"])
 
-        tasks = [
-            asyncio.create_task(follow()),
-            asyncio.create_task(self._cancel_on_ctrl_c()),
-            asyncio.create_task(ask_approvals(self._conversation, approvals, decided, view)),
-            asyncio.create_task(view.animate()),
-        ]
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        for task in done:
-            task.result()
+        asking = ask_approvals(self._conversation, approvals, decided, view)
+        await until_first([follow(), self._cancel_on_ctrl_c(), asking, view.animate()])
         return answer
 
     async def _cancel_on_ctrl_c(self) -> None:
-        """Returns when there is no `end` to wait for. A second Ctrl-C leaves at once."""
-        loop, pressed = asyncio.get_running_loop(), asyncio.Event()
-        loop.add_signal_handler(signal.SIGINT, pressed.set)
-        try:
-            await pressed.wait()
-        finally:
-            loop.remove_signal_handler(signal.SIGINT)
+        """Returns when there is no `end` to wait for."""
+        await ctrl_c()
         self.interrupted = True
         if await self._conversation.cancel():
             await asyncio.Future()
