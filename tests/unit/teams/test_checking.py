@@ -163,6 +163,12 @@ def test_a_role_amends_the_agent_that_it_names_by_its_file(tmp_path):
     assert (agent.display_name, agent.prompt, agent.tools) == ("Hard Man", "You are critic.", ("search_knowledge",))
 
 
+@pytest.mark.parametrize("phone", ["02155501000", "+85255500100", "55501000", "+1.5550100", "0"])
+def test_a_number_that_stands_for_text_stays_as_written(tmp_path, phone):
+    team, _ = check(tmp_path, SINGLE + f"firm: {{phone: {phone}}}\nlimits: {{max_turns: 010, max_budget_usd: 0.50}}")
+    assert (team.firm.phone, team.spec.limits.max_turns, team.spec.limits.max_budget_usd) == (phone, 10, 0.5)
+
+
 def test_the_lowest_limit_wins(tmp_path):
     spec = SINGLE.replace("2 分钟}", "15m, max_iterations: 30, termination: [8 步之后]}")
     limits = check(tmp_path, spec)[0].spec.limits

@@ -62,12 +62,15 @@ def read_text(path: Path) -> str:
 
 
 class _Loader(yaml.SafeLoader):
-    """`yes`, `no`, `on`, dates and times of day stay text, as in YAML 1.2."""
+    """`yes`, `no`, `on`, dates and times of day stay text, as in YAML 1.2.
+
+    So does what may be a telephone number, such as `+85255500100` or `021`. A key that wants a number still gets one.
+    """
 
 
 _Loader.yaml_implicit_resolvers = {
     first: [
-        (tag, re.compile(f"(?!.*:){pattern.pattern}", pattern.flags))
+        (tag, re.compile(rf"(?!.*:|\+[\d.]{{6}}|0\d){pattern.pattern}", pattern.flags))
         for tag, pattern in resolvers
         if not tag.endswith(("timestamp", "value")) and not (tag.endswith("bool") and first not in "tTfF")
     ]
