@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 GUIDE = Path(__file__).parents[3] / "docs/first-team.md"
-BLOCK = re.compile(r"(?:(Save this as|Add this to) `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(
+    r"(?:Delete the sample, `([^`]+)`\. )?(?:(Save this as|Add this to) `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL
+)
 
 
 @pytest.mark.timeout(400)
@@ -17,7 +19,9 @@ def test_the_guide_works_as_written(tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     options = {"cwd": tmp_path, "env": os.environ | {"PATH": path, "MOOT_DATA": str(tmp_path / "data")}}
     output, shown = "", 0
-    for verb, file, language, text in BLOCK.findall(GUIDE.read_text(encoding="utf-8")):
+    for sample, verb, file, language, text in BLOCK.findall(GUIDE.read_text(encoding="utf-8")):
+        if sample:
+            (tmp_path / sample).unlink()
         if file:
             with (tmp_path / file).open("a" if verb == "Add this to" else "w", encoding="utf-8") as saved:
                 saved.write(text)

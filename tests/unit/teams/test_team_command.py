@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -49,6 +51,24 @@ def test_a_description_alone_reaches_a_prompt_that_is_written_from_a_spec(team, 
     team("new", "mine", "--description", "You answer the members of a choir.")
     prompt = load_team(tmp_path / "mine").lead.prompt
     assert ("members of a choir" in prompt, "small shop" in prompt) == (True, False)
+
+
+def test_the_readmes_team_loads_with_the_readmes_tool(team, tmp_path):
+    readme = (Path(__file__).parents[3] / "README.md").read_text(encoding="utf-8")
+    code, name, agent, text = re.search(
+        r"add this to `(.+?)`, and list `(.+?)` under `tools:` in `(.+?)`:\s+```python\n(.*?)```", readme, re.DOTALL
+    ).groups()
+    team("new", folder := re.search(r"moot team new (\w+)", readme)[1])
+    Path(code).write_text(f"{Path(code).read_text()}\n{text}")
+    Path(agent).write_text(Path(agent).read_text().replace("tools: [", f"tools: [{name}, "))
+    assert team("check", folder, "--strict").exit_code == 0
+    made = load_team(tmp_path / folder)
+    assert made.toolbox(made.lead)[name].needs_approval == "operator"
+
+
+def test_a_copy_of_the_crew_has_its_roles(team, tmp_path):
+    team("new", "mine", "--from", "crew")
+    assert list(load_team(tmp_path / "mine").roles) == ["engineer", "researcher", "reviewer", "writer"]
 
 
 def test_a_copy_of_consulting_has_its_own_name_and_all_else(team, tmp_path):
