@@ -45,10 +45,10 @@ class Sides:
         if any(map(is_tombstone, self.logged.values())):
             # Whatever else the log still has is on its way out.
             seqs, due, named = [], [*filter(is_tombstone, due)], set()
+        gaps = [f"seq {seq} follows {last}" for last, seq in zip([0, *seqs], seqs, strict=False) if seq != last + 1]
+        emptied = [seq for seq in seqs if seq in self.logged and _is_emptied(self.logged[seq])]
         found = {
-            "hole": [
-                f"seq {seq} follows {last}" for last, seq in zip([0, *seqs], seqs, strict=False) if seq != last + 1
-            ],
+            "hole": [*gaps, *(f"seq {seq} has lost its content" for seq in emptied)],
             "not_in_log": [f"seq {seq}" for seq in sorted(self.copied.keys() - self.logged.keys())],
             "not_in_copy": [f"seq {record['seq']}" for record in due if record["seq"] not in self.copied],
             "differs": [f"seq {seq}" for seq in self.differing],
@@ -81,7 +81,8 @@ class Comparison:
                     self.unreadable.append(position)
                 for record in records:
                     self.counts[key] += 1
-                    if record["seq"] != self.counts[key] or rows.get((key, record["seq"])) != to_row(key, record):
+                    in_place = record["seq"] == self.counts[key] and not _is_emptied(record)
+                    if not in_place or rows.get((key, record["seq"])) != to_row(key, record):
                         suspects.add(key)
                     named.update((key, name) for name in files_named(record))
         async with copy.database.transaction() as connection:
@@ -98,7 +99,7 @@ class Comparison:
                 record["seq"]: record
                 for commit in commits
                 for record in commit.records
-                if record["type"] != "spilled" or copied.get(record["seq"], record) == record
+                if not _is_emptied(record) or copied.get(record["seq"], record) == record
             }
             yield Sides(key, commits, logged, copied, end, logged_by_owner[key], copied_by_owner[key])
 
@@ -140,6 +141,11 @@ async def verify(copy: Copy, progress: Progress = silently) -> Verification:
         findings=findings,
         unreadable=comparison.unreadable,
     )
+
+
+def _is_emptied(record: Json) -> bool:
+    """An event that is too large for a commit reads as this placeholder only if its blob is gone."""
+    return bool(record["type"] == "spilled")
 
 
 def _row(sides: Sides, record: Json) -> Json:

@@ -104,7 +104,8 @@ async def test_no_event_can_block_the_copy_or_the_figures(record):
     assert found[last] == (await record.events())[last]
     assert (await compute_stats(record.copy.database, StatsQuery())).total.turns == 3
     report = await verify(record.copy)
-    assert (report.findings, report.unreadable) == ([], skipped)
+    assert [each.detail for each in report.findings] == ["seq 12 has lost its content and 7 more"]
+    assert report.unreadable == skipped
 
 
 async def test_a_file_that_lost_a_chunk_does_not_block_the_copy(record):

@@ -77,6 +77,13 @@ async def test_a_file_that_lost_a_chunk_is_found_and_put_back(record):
     assert await record.log.blobs.get(f"{key}/{file.attachment_id}") == content
 
 
+async def test_a_large_event_that_both_sides_have_lost_is_a_hole(record):
+    await record.turn(key := await record.create(), "hi", e.ContextInjected(kind="notes", content="long " * 70_000))
+    [seq] = [event["seq"] for event in (await record.events())[key] if event["type"] == "context_injected"]
+    await record.log.blobs.delete((await anext(list_objects(record.bus))).name)
+    assert await findings(record) == {("hole", f"seq {seq} has lost its content")}
+
+
 async def test_a_restore_that_was_cut_short_can_be_run_again(record, monkeypatch):
     for text in ("one", "two"):
         await record.begin(await record.create(), text)
