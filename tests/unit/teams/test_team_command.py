@@ -66,9 +66,13 @@ def test_the_readmes_team_loads_with_the_readmes_tool(team, tmp_path):
     assert made.toolbox(made.lead)[name].needs_approval == "operator"
 
 
-def test_a_copy_of_the_crew_has_its_roles(team, tmp_path):
+def test_the_documents_of_a_crew_show_its_roles_and_what_it_may_spend(team, tmp_path):
     team("new", "mine", "--from", "crew")
-    assert list(load_team(tmp_path / "mine").roles) == ["engineer", "researcher", "reviewer", "writer"]
+    team("docs", "mine")
+    made, prompts = load_team(tmp_path / "mine"), (tmp_path / "mine/agent-prompts.md").read_text()
+    assert [f"{made.rules}\n\n{role.prompt}" in prompts for role in made.roles.values()] == [True] * 4
+    assert "| run_command |" in prompts
+    assert "| Budget for the conversation | US$ 10 |" in (tmp_path / "mine/agent-orchestration.md").read_text()
 
 
 def test_a_copy_of_consulting_has_its_own_name_and_all_else(team, tmp_path):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from moot_agents.teams import prose
 from moot_agents.teams.orchestrations import Autonomous, Discussion, Graph, SingleAgent, Workflow
+from moot_agents.teams.orchestrations.team import LeaderAndCrew
 from moot_agents.teams.team import Team
 
 _PARTIAL = "The best result so far is handed in, marked unfinished."
@@ -28,6 +29,8 @@ def describe_behaviour(team: Team) -> Behaviour:
             own = _autonomous(mode)
         case Graph():
             own = _graph(mode)
+        case LeaderAndCrew():
+            own = _crew(team, mode)
         case _:
             own = _led(team)
     limits, lead = team.spec.limits, team.lead
@@ -69,6 +72,19 @@ def _led(team: Team) -> Behaviour:
             (f"It still wants tools after {most} model calls", "max_turns"),
         ],
     )
+
+
+def _crew(team: Team, mode: LeaderAndCrew) -> Behaviour:
+    own = _led(team)
+    own.summary = f"{team.lead.name} answers the user, and hires sub-agents that go on working between its turns."
+    own.limits += [
+        ("Tools that a role may have", ", ".join(mode.tools) or "none"),
+        ("Sub-agents at a time", mode.max_agents),
+        ("Model calls in a sub-agent's task", mode.max_rounds),
+        ("Wait for an answer", f"{mode.question_timeout:g} s"),
+        ("Budget for the conversation", f"US$ {mode.max_total_usd:.4g}"),
+    ]
+    return own
 
 
 def _discussion(mode: Discussion) -> Behaviour:

@@ -7,6 +7,7 @@ import yaml
 
 from moot_agents.authoring.behaviour import describe_behaviour
 from moot_agents.authoring.sign_off import source_hash
+from moot_agents.crew.members import agent_in
 from moot_agents.teams.agent_files import Agent
 from moot_agents.teams.diagrams import diagram
 from moot_agents.teams.findings import Findings
@@ -18,7 +19,9 @@ from moot_agents.tools.definition import Tool
 def write_documents(team: Team, findings: Findings) -> dict[str, str]:
     """By file name."""
     stamp = f"Written by `moot team docs` from version `{source_hash(team)}` of the team."
-    prompts = [part for agent in team.agents.values() for part in _agent(team, agent)]
+    prompts = [part for name, agent in team.agents.items() for part in _agent(team, name, agent)]
+    for name, role in team.roles.items():
+        prompts += _agent(team, f"The role {name}", agent_in(team, role))
     parts = (
         [f"# {team.name}: prompts", stamp, *prompts],
         [f"# {team.name}: orchestration", stamp, _inline(team.spec.description), *_orchestration(team, findings)],
@@ -26,8 +29,8 @@ def write_documents(team: Team, findings: Findings) -> dict[str, str]:
     return {name: "\n\n".join(filter(None, each)) + "\n" for name, each in zip(DOCUMENTS, parts, strict=True)}
 
 
-def _agent(team: Team, agent: Agent) -> Iterator[str]:
-    yield f"## {agent.name}"
+def _agent(team: Team, heading: str, agent: Agent) -> Iterator[str]:
+    yield f"## {heading}"
     yield _inline(agent.description)
     yield f"Shown as {_inline(agent.display_name)}. Model `{agent.model}`, at most {agent.max_tokens} tokens a reply."
     if toolbox := team.toolbox(agent):

@@ -17,7 +17,10 @@ def granted_tools(team: Team, role: Agent) -> list[str]:
 def member_agent(team: Team, state: State, run_id: str) -> Agent:
     """From its role as that was when it was hired."""
     assert state.crew
-    role = Agent.model_validate(state.crew.members[state.agent_of(run_id) or ""].role)
+    return agent_in(team, Agent.model_validate(state.crew.members[state.agent_of(run_id) or ""].role))
+
+
+def agent_in(team: Team, role: Agent) -> Agent:
     tools = (*granted_tools(team, role), *(each.name for each in questions.TOOLS))
     prompt = f"{team.rules}\n\n{role.prompt}".strip()
     return role.model_copy(update={"tools": tools, "disallowed_tools": (), "prompt": prompt})
