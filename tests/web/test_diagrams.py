@@ -1,6 +1,7 @@
-"""Mermaid itself reads every diagram that a team can have."""
+"""Mermaid itself reads every diagram that a team can have, and the manual's."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tests.support.example_teams import EXAMPLES
 from tests.support.mode_teams import write_mode_teams
 from tests.support.team_files import write_team
 
+ARCHITECTURE = Path(__file__).parents[2] / "docs/architecture.md"
 AWKWARD = ["end", 'a"b]c|d;e#f', "x --> y%%z", "<b>`粗`</b>\n(二)", "click: {a} & \\", "o-->>p: q", "style a:#f00;"]
 
 
@@ -41,6 +43,7 @@ def awkward_teams(folder):
 def test_mermaid_parses_the_diagram_of_every_team_whatever_its_names(tmp_path):
     ours = find_teams([EXAMPLES.parent, EXAMPLES, write_mode_teams(tmp_path / "modes")]).values()
     diagrams = sorted({load_team(folder).info().diagram for folder in (*ours, *awkward_teams(tmp_path))})
+    diagrams.append(re.search(r"```mermaid\n(.*?)```", ARCHITECTURE.read_text(encoding="utf-8"), re.DOTALL)[1])
     build_client()
     install(WEB)
     program = Path(__file__).with_name("parse_diagrams.mjs").read_text()

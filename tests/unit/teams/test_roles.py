@@ -6,6 +6,8 @@ from moot_agents.authoring.checking import check_team
 from moot_agents.crew.members import granted_tools
 from moot_agents.crew.roles import as_markdown, read_role
 from moot_agents.teams.orchestrations.team import LeaderAndCrew
+from moot_contracts.events import UserMessage
+from moot_log.mail_envelope import envelope
 from tests.support.team_files import write_team
 
 PAGE = (Path(__file__).parents[3] / "docs/crew.md").read_text(encoding="utf-8")
@@ -28,6 +30,12 @@ def test_the_pages_team_loads_with_the_pages_role_and_its_numbers_are_the_defaul
     team, role = crew_with(tmp_path, example("markdown"))
     assert granted_tools(team, role) == ["read_file", "write_file"]
     assert team.orchestration == LeaderAndCrew(type="team", lead="leader", tools=team.orchestration.tools)
+
+
+def test_mail_looks_as_on_the_page():
+    sender = {"sender_id": "ada", "display_name": "Ada", "role_id": "engineer"}
+    mail = UserMessage(message_id="mail_1f", content="Is a < b?", mail_type="question", **sender)
+    assert envelope(mail) == example("xml").splitlines()[1]
 
 
 def test_a_role_that_is_barred_from_part_of_a_tool_gets_none_of_it(tmp_path):
