@@ -3,6 +3,7 @@
 `MOOT_KILL_AT=after_append:3` kills it the third time that it comes to `after_append`.
 """
 
+import functools
 import os
 import signal
 from collections import Counter
@@ -13,6 +14,7 @@ Point = Literal["before_append", "after_append", "before_ack", "after_ack"]
 _reached: Counter[str] = Counter()
 
 
+@functools.cache
 def is_armed() -> bool:
     return "MOOT_KILL_AT" in os.environ
 

@@ -5,23 +5,23 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import nats.errors
-from faststream import AckPolicy
-from faststream.nats import JStream, NatsMessage, PullSub
 from nats.aio.msg import Msg
 from nats.js import api
 
 from moot_bus import kill_points, logs, streams
-from moot_bus.bus import Bus, undecoded
+from moot_bus.bus import Bus
 from moot_bus.errors import Unavailable
+from moot_bus.pulling import Pull
 from moot_bus.reading import Stored
 from moot_bus.settings import number
 from moot_contracts import subjects
 from moot_contracts.subjects import Address
 
 logger = logging.getLogger("moot.orders")
+
+_MOST_TO_A_REQUEST = 32
 
 
 @dataclass(frozen=True)
@@ -78,39 +78,20 @@ class Orders:
         self._bus, self._handler = bus, handler
         self._slots = int(number("MOOT_WORKER_SLOTS", 1000))
         self._held: dict[int, tuple[Msg, asyncio.Task[None]]] = {}
-        self._subscribers: list[Any] = []
+        self._pulls: list[Pull] = []
         self._slot_freed = asyncio.Event()
         self._heartbeats = bus.spawn(self._beat())
 
     async def pull(self, address: Address, consumer: str | None = None) -> None:
-        subscriber = self._bus.broker.subscriber(
-            subjects.orders(address),
-            stream=JStream(streams.LOG, declare=False),
-            durable=await ensure_consumer(self._bus, address, consumer),
-            # One at a time, so that nothing waits here without heartbeats. The pull expires well within the
-            # acknowledgement wait, so that a frozen worker is not sent its own orders again.
-            pull_sub=PullSub(batch_size=1, timeout=ack_wait_s() / 2),
-            # FastStream's default ignores the connection's prefix, outside which this NATS user may not subscribe.
-            inbox_prefix=f"{self._bus.client.new_inbox()}.".encode(),
-            ack_policy=AckPolicy.MANUAL,
-            decoder=undecoded,
-            no_reply=True,
-        )
-
-        @subscriber
-        async def receive(message: NatsMessage) -> None:
-            self._begin(message.raw_message)
-            while len(self._held) >= self._slots:
-                self._slot_freed.clear()
-                await self._slot_freed.wait()
-
         async def recreate(_: Msg) -> None:
             # A log that was deleted took its consumers with it.
             await ensure_consumer(self._bus, address, consumer)
 
+        name = await ensure_consumer(self._bus, address, consumer)
         await self._bus.client.subscribe(subjects.FORGET, cb=recreate)
-        await subscriber.start()
-        self._subscribers.append(subscriber)
+        # It expires well within the acknowledgement wait, so that a frozen worker is not sent its own orders again.
+        self._pulls.append(pull := Pull(self._bus, name, ack_wait_s() / 2, self._room, self._begin))
+        await pull.start()
 
     @contextlib.contextmanager
     def slot_lent(self) -> Iterator[None]:
@@ -126,13 +107,20 @@ class Orders:
         """Take no more orders, let those in hand finish for a while, and hand the rest back."""
         with contextlib.suppress(TimeoutError, nats.errors.Error):
             async with asyncio.timeout(2):
-                await asyncio.gather(*(subscriber.stop() for subscriber in self._subscribers))
+                await asyncio.gather(*(pull.stop() for pull in self._pulls))
         if tasks := [task for _, task in self._held.values()]:
             _, unfinished = await asyncio.wait(tasks, timeout=number("MOOT_STOP_GRACE", 5))
             for task in unfinished:
                 task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
         self._heartbeats.cancel()
+
+    async def _room(self) -> int:
+        """One pull's share of the free slots."""
+        while (free := self._slots - len(self._held)) <= 0:
+            self._slot_freed.clear()
+            await self._slot_freed.wait()
+        return min(max(free // len(self._pulls), 1), _MOST_TO_A_REQUEST)
 
     def _begin(self, message: Msg) -> None:
         position = message.metadata.sequence.stream
