@@ -13,7 +13,7 @@ from moot_contracts.events import Event, parse_event
 from moot_contracts.subjects import Address
 from moot_log import commits, telemetry
 from moot_log.commits import Commit
-from moot_log.draft import Draft
+from moot_log.draft import Draft, Rule
 from moot_log.fold import apply
 from moot_log.state import State
 from moot_log.store import Store
@@ -56,8 +56,17 @@ class Conversation:
         """
         waiting = _Waiting(decide, asyncio.get_running_loop().create_future(), patient)
         self._waiting.append(waiting)
-        self._writer = self._writer or self._store.bus.spawn(self._write())
+        self._writer = self._writer or self._store.bus.spawn(self._work_off())
         return await waiting.future
+
+    async def write(self, rule: Rule, *, patient: bool = False) -> list[Event]:
+        """As `append`, of what a rule adds to a draft."""
+
+        def decide(state: State) -> list[Event]:
+            rule(draft := Draft(state))
+            return draft.events
+
+        return await self.append(decide, patient=patient)
 
     async def until(self, condition: Callable[[State], object]) -> None:
         """Wait for a state. Other writers' events arrive only while the conversation is being followed."""
@@ -96,7 +105,7 @@ class Conversation:
             if not future.done() and condition(self.state):
                 future.set_result(None)
 
-    async def _write(self) -> None:
+    async def _work_off(self) -> None:
         try:
             while waiting := [each for each in self._waiting if not each.future.done()]:
                 self._waiting = waiting

@@ -1,5 +1,7 @@
 """A decision in the making: events, and the state as it will be once they are stored."""
 
+from collections.abc import Callable
+
 from moot_contracts.events import Event
 from moot_log.fold import apply
 from moot_log.state import RunState, State, Turn, is_task
@@ -45,3 +47,7 @@ class Draft:
                 turn = self._state.turn if self._state.run(run_id) else self.turn
                 event.run_id, event.turn_id = run_id, turn.id if turn else None
             self.events.append(event)
+
+
+Rule = Callable[[Draft], object]
+"""Adds events to a draft. It is run again whenever another writer came first."""

@@ -1,16 +1,13 @@
 """Tools that a team offers as forms. They need no model and no turn."""
 
-from moot_agents.runs.run import Rule
 from moot_agents.teams.team import Team
 from moot_agents.tools.context import Runtime
 from moot_agents.tools.direct import run_directly
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused
-from moot_contracts.events import ActionComplete, Event
+from moot_contracts.events import ActionComplete
 from moot_contracts.requests import ActionResult, RunAction
-from moot_log.draft import Draft
 from moot_log.log import Log
-from moot_log.state import State
 from moot_search.language import detect_language
 
 _LANGUAGES = ("en", "zh-Hans", "zh-Hant")
@@ -28,17 +25,10 @@ async def run_action(log: Log, team: Team, request: RunAction) -> ActionResult:
         async def connect() -> Bus:
             return log.bus
 
-        async def write(rule: Rule) -> list[Event]:
-            def decide(current: State) -> list[Event]:
-                rule(draft := Draft(current))
-                return draft.events
-
-            return await conversation.append(decide)
-
         language = request.language if request.language in _LANGUAGES else detect_language(state.language_sample)
-        runtime = Runtime(connect, write, lambda _: None, team.spec.limits.handover_timeout)
+        runtime = Runtime(connect, conversation.write, lambda _: None, team.spec.limits.handover_timeout)
         tool = team.tools[request.tool]
         output = await run_directly(team, tool, request.input, runtime, state.user_id, conversation.id, language)
         done = ActionComplete(tool_name=tool.name, input=request.input, output=output)
-        (stored,) = await write(lambda draft: draft.add(done))
+        (stored,) = await conversation.write(lambda draft: draft.add(done))
     return ActionResult(seq=stored.seq, output=output)

@@ -36,7 +36,5 @@ async def serve_team(bus: Bus, staff: Staff, release: str, team: Team) -> None:
     async def act(request: RunAction) -> ActionResult:
         return await run_action(worker.workplace.log, worker.teams[release, team.name], request)
 
-    is_new = (release, team.name) not in worker.teams
-    await staff.serve(release, team)
-    if is_new:
+    if await staff.serve(release, team):
         await bus.answer(RUN_ACTION.for_team(team.name), release, act)

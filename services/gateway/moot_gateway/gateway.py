@@ -27,7 +27,6 @@ from moot_gateway.tokens import OPERATOR, Tokens
 from moot_log.conversation import Conversation
 from moot_log.draft import Draft
 from moot_log.log import Log
-from moot_log.state import State
 
 Rule = Callable[[Draft, str], object]
 """A function of `moot_log.decisions`, given the draft and the release that a new turn would go to."""
@@ -102,17 +101,15 @@ class Gateway:
     async def write(self, conversation: Conversation, rule: Rule) -> list[Event]:
         """Store what a rule adds to the draft, or answer 503."""
 
-        def decide(state: State) -> list[Event]:
-            draft = Draft(state)
-            rule(draft, self.bus.routes.release("coordinator", conversation.id, state.team))
-            return draft.events
+        def routed(draft: Draft) -> None:
+            rule(draft, self.bus.routes.release("coordinator", conversation.id, draft.state.team))
 
         if self._writes >= self.limits.writes:
             raise HttpProblem(503, "overloaded", "The gateway has too much to store just now. Try again.")
         self._writes += 1
         try:
             async with asyncio.timeout(self._write_timeout_s):
-                return await conversation.append(decide)
+                return await conversation.write(routed)
         except TimeoutError:
             detail = "The log did not answer, so this may or may not be stored. Send the same request again."
             raise HttpProblem(503, "unavailable", detail) from None

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from moot_bus.errors import Refused, Unavailable
-from moot_contracts.events import Event
 from moot_log.decisions.mail import letter
 from moot_log.decisions.tasks import wake
 from moot_log.draft import Draft
@@ -53,25 +52,25 @@ class Background:
         job, routes = entry.load() or {}, self._log.bus.routes
         conversation_id, agent_id = job["conversation_id"], job["agent_id"]
 
-        def decide(state: State) -> list[Event]:
+        def rule(draft: Draft) -> None:
+            state = draft.state
             if not state.seq or _is_gone(state, agent_id) or job["mail_id"] in state.message_seqs:
-                return []
+                return
 
             def route(role: str) -> str:
                 return routes.release("specialists", conversation_id, state.team, role)
 
             mail = letter(state, agent_id, agent_id, "command", output)
-            mail.message_id, draft = job["mail_id"], Draft(state)
+            mail.message_id = job["mail_id"]
             draft.add(mail)
             wake(draft, routes.release("coordinator", conversation_id, state.team), route)
-            return draft.events
 
         # Only this process has the output, so it waits out a NATS that is away or full.
         with suppress(Refused):
             while True:
                 with suppress(Unavailable):
                     async with self._log.open(conversation_id) as conversation:
-                        await conversation.append(decide, patient=True)
+                        await conversation.write(rule, patient=True)
                     break
                 await asyncio.sleep(_RETRY_S)
         entry.save(reported=True)

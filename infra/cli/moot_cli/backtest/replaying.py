@@ -19,15 +19,13 @@ from moot_contracts import events as e
 from moot_contracts.base import new_id
 from moot_contracts.http import ConversationSummary
 from moot_contracts.subjects import DEFAULT_RELEASE
-from moot_log.conversation import Decide
 from moot_log.copying import adopt, copy_files, write_copies
 from moot_log.decisions.approvals import decide_approval
 from moot_log.decisions.closing import Ending, end_turn
 from moot_log.decisions.ordering import order_run
-from moot_log.draft import Draft
+from moot_log.draft import Draft, Rule
 from moot_log.fold import fingerprint
 from moot_log.log import Log
-from moot_log.state import State
 from moot_log.store import Store
 
 _AT_ONCE = 4
@@ -133,38 +131,32 @@ async def _replay(log: Log, key: str, turn: Recording) -> list[e.Event]:
     """The events of the turn, as the candidate takes it."""
     position = await write_copies(log, key, (adopt(each, turn.conversation_id, key) for each in turn.before), 0, {})
     async with log.watch(key, position) as conversation:
-        await conversation.append(_order)
+        await conversation.write(lambda draft: order_run(draft, draft.turn.id, "coordinator", DEFAULT_RELEASE))
         while conversation.state.turn:
             await conversation.until(lambda state: not state.turn or state.turn.own_run.awaits)
-            await conversation.append(_as_people_did(turn))
+            await conversation.write(_as_people_did(turn))
     async with contextlib.aclosing(log.read(key, turn.start.seq - 1)) as records:
         return [e.parse_event(each) async for each in records if each.get("turnId") == turn.start.turn_id]
 
 
-def _order(state: State) -> list[e.Event]:
-    order_run(draft := Draft(state), draft.turn.id, "coordinator", DEFAULT_RELEASE)
-    return draft.events
-
-
-def _as_people_did(turn: Recording) -> Decide:
+def _as_people_did(turn: Recording) -> Rule:
     """Give each open approval its recorded outcome. A new one is approved, and its tool is then stood in for."""
     decided = {each.decision_id: each for each in turn.of(e.ApprovalDecided)}
     outcomes = {
         fingerprint(each.tool_name, each.input): decided.get(each.decision_id) for each in turn.of(e.ApprovalRequested)
     }
 
-    def decide(state: State) -> list[e.Event]:
-        draft = Draft(state)
+    def rule(draft: Draft) -> None:
+        state = draft.state
         if not (state.turn and state.turn.own_run.awaits):
-            return []
+            return
         for key in state.turn.own_run.awaits:
             request = state.approvals[key].request
             approved = e.ApprovalDecided(decision_id=key, verdict="approved")
             if outcome := outcomes.get(fingerprint(request.tool_name, request.input), approved):
                 decision = e.ApprovalDecided(decision_id=key, verdict=outcome.verdict, comment=outcome.comment)
                 decide_approval(draft, decision, DEFAULT_RELEASE)
-                return draft.events
+                return
         end_turn(draft, Ending(keep_approvals=True), DEFAULT_RELEASE)
-        return draft.events
 
-    return decide
+    return rule

@@ -14,16 +14,16 @@ from moot_agents.runs.outside import Outside
 from moot_agents.teams.agent_files import Agent
 from moot_agents.teams.team import Team
 from moot_bus.errors import Refused
-from moot_contracts.events import Event, StepComplete
+from moot_contracts.events import RunClaimed, StepComplete
 from moot_log.conversation import Conversation
+from moot_log.decisions.claims import is_wanted
 from moot_log.decisions.closing import Ending
-from moot_log.draft import Draft
+from moot_log.draft import Draft, Rule
 from moot_log.log import Log
 from moot_log.state import RunState, State
 from moot_search.language import detect_language
 
 T = TypeVar("T")
-Rule = Callable[[Draft], object]
 
 
 class RunLost(Exception):
@@ -58,12 +58,15 @@ class Run:
     agent: Agent
     unfinished_text: Callable[[], str] = str
     """What the model has written of the reply that it is giving."""
+    first_claim: RunClaimed | None = None
+    """One that is stored with the run's first write."""
     _deferred: list[Rule] = field(default_factory=list)
 
     @property
     def state(self) -> RunState:
         """As stored, so without what `later` was given."""
-        if (run := self.conversation.state.run(self.id)) is None or run.holder != self.holder:
+        state = self.conversation.state
+        if (run := state.run(self.id)) is None or (run.holder != self.holder and not self.is_held(state)):
             raise RunLost
         return run
 
@@ -88,7 +91,9 @@ class Run:
         return self.workplace.outside.now(self).astimezone(self.team.zone)
 
     def is_held(self, state: State) -> bool:
-        return (run := state.run(self.id)) is not None and run.holder == self.holder
+        if (run := state.run(self.id)) and run.claim is None and self.first_claim:
+            return is_wanted(state, self.id, self.first_claim.order)
+        return run is not None and run.holder == self.holder
 
     def release(self, service: str, agent: str | None = None) -> str:
         """Where the route sends this conversation's work."""
@@ -106,18 +111,18 @@ class Run:
         deferred, self._deferred = self._deferred, []
         results: list[T] = []
 
-        def decide(state: State) -> list[Event]:
-            if not self.is_held(state):
+        def if_held(draft: Draft) -> None:
+            if not self.is_held(draft.state):
                 raise RunLost
-            draft = Draft(state)
+            if self.first_claim and draft.run(self.id).claim is None:
+                draft.add(self.first_claim, run_id=self.id)
             for each in deferred:
                 each(draft)
             results.append(rule(draft))
-            return draft.events
 
         try:
             # Patient, because giving up would throw away a result that has been paid for.
-            await self.conversation.append(decide, patient=True)
+            await self.conversation.write(if_held, patient=True)
         except Refused as refusal:
             if refusal.code == "not_found":
                 raise RunLost from refusal

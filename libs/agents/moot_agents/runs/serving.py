@@ -44,13 +44,14 @@ class Staff:
         finally:
             await staff._orders.stop()
 
-    async def serve(self, release: str, team: Team) -> None:
-        """Take this team's orders. Runs that begin from now on use this definition."""
+    async def serve(self, release: str, team: Team) -> bool:
+        """Take this team's orders. Runs that begin from now on use this definition. False if it replaces one."""
         await store_definition(self._bus, self._service, release, team)
         is_new = (release, team.name) not in self.worker.teams
         self.worker.teams[release, team.name] = team
         if is_new:
             await self._orders.pull(Address(self._service, release, team.name))
+        return is_new
 
     def offer(self, own_release: str) -> Offer:
         releases: dict[str, dict[str, str]] = {}

@@ -16,7 +16,7 @@ from moot_bus import tracing
 from moot_bus.errors import Refused, Unavailable
 from moot_bus.orders import Delivery, Disposition, Done, Lost
 from moot_contracts import subjects
-from moot_contracts.events import Event, RunClaimed, RunOrdered, parse_event
+from moot_contracts.events import RunClaimed, RunOrdered, parse_event
 from moot_log.commits import decode
 from moot_log.conversation import TURN_POSITION, Conversation
 from moot_log.decisions.approvals import suspend_run
@@ -26,7 +26,7 @@ from moot_log.decisions.ordering import start_turn
 from moot_log.decisions.tasks import end_task
 from moot_log.decisions.waking import wake_member
 from moot_log.draft import Draft
-from moot_log.state import State, is_task
+from moot_log.state import is_task
 
 logger = logging.getLogger("moot.runs")
 
@@ -76,7 +76,6 @@ class Worker:
         assert state
         name = state.start.agent_name if state.start else team.lead.name
         agent = member_agent(team, conversation.state, state.id) if is_task(state.id) else team.agents.get(name)
-        routes = self.workplace.log.bus.routes
         claim = RunClaimed(
             order=order.seq,
             delivery=delivery,
@@ -86,21 +85,25 @@ class Worker:
             agent_name=name,
         )
 
-        def decide(current: State) -> list[Event]:
-            draft = Draft(current)
+        run = Run(self.workplace, conversation, state.id, claim.holder, team, agent or team.lead)
+        if delivery == 1 and state.start and state.claim is None and conversation.state.crew is None:
+            # This saves a commit, and nothing is done before a first write. Later claims count towards `stuck`.
+            run.first_claim = claim
+            return run
+
+        def rule(draft: Draft) -> None:
+            has_crew = draft.state.crew is not None
             if claim_run(draft, state.id, claim) and state.start is None:
                 start_turn(draft, order.release, team.spec.limits.max_budget_usd)
-            if current.crew and draft.events:
-                wake_member(draft, partial(routes.release, "specialists", conversation.id, team.name))
-            return draft.events
+            if has_crew and draft.events:
+                wake_member(draft, partial(run.release, "specialists"))
 
         try:
-            claimed = await conversation.append(decide, patient=True)
+            return run if await conversation.write(rule, patient=True) else None
         except Refused as refusal:
             if refusal.code == "not_found":
                 return None
             raise
-        return Run(self.workplace, conversation, state.id, claim.holder, team, agent or team.lead) if claimed else None
 
     async def _while_held(self, run: Run) -> None:
         """A cancel, a deadline or a takeover is an event, and stops the work wherever it is."""
