@@ -25,6 +25,7 @@ class Contract(BaseModel):
         serialize_by_alias=True,
         use_attribute_docstrings=True,
         defer_build=True,
+        cache_strings="keys",
     )
 
     def encode(self) -> bytes:

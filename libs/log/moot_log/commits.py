@@ -50,7 +50,8 @@ async def encode(events: list[tuple[Event, bytes]], blobs: Blobs) -> bytes:
 async def decode(position: int, data: bytes, blobs: Blobs) -> Commit:
     """Something that is no commit reads as an empty one, so that it cannot block anybody."""
     try:
-        records = from_json(data)
+        # The parser's cache of values would keep a little of every busy spell's memory in use for good.
+        records = from_json(data, cache_strings="keys")
         if not all(type(record["seq"]) is int and type(record["type"]) is str for record in records):
             raise ValueError("an event has no seq or type")
     except (ValueError, TypeError, KeyError):

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
 from moot_bus.errors import Refused, Unavailable
@@ -77,6 +77,23 @@ class Conversation:
                 await future
             finally:
                 del self._watchers[future]
+
+    @contextlib.asynccontextmanager
+    async def stopping_at(self, condition: Callable[[State], object]) -> AsyncIterator[None]:
+        """Leave the block quietly, wherever it is waiting, once the state meets a condition."""
+        met, scope = asyncio.get_running_loop().create_future(), asyncio.timeout(None)
+        met.add_done_callback(lambda _: scope.reschedule(0) if met in self._watchers else None)
+        self._watchers[met] = condition
+        if condition(self.state):
+            met.set_result(None)
+        try:
+            async with scope:
+                yield
+        except TimeoutError:
+            if not scope.expired():
+                raise
+        finally:
+            del self._watchers[met]
 
     async def read_tail(self) -> None:
         async for commit in self._store.commits(self.id, self.state.position):

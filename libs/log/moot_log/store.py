@@ -2,11 +2,9 @@
 
 import asyncio
 import contextlib
-from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 
 import nats.errors
-from nats.aio.msg import Msg
 from nats.js.errors import APIError
 
 from moot_bus import kill_points, streams
@@ -17,9 +15,8 @@ from moot_contracts import subjects
 from moot_contracts.base import Json
 from moot_log.blobs import Blobs
 from moot_log.commits import Commit, decode
+from moot_log.following import BACKLOG_BYTES, Follower
 
-_QUIET_S, _VERY_QUIET_S = 2, 15
-_BACKLOG_BYTES = 256 * 1024
 _CATCHING_UP_AT_ONCE = 32
 _NEAR_START = 300
 _STORAGE_FULL = (10047, 10077)
@@ -73,67 +70,28 @@ class Store:
     ) -> AsyncGenerator[list[Commit]]:
         """Every commit after a position (whose last event is `seq`), then new ones, each once and in order.
 
-        Live messages are only a short cut. After a gap, a reconnection or a silence, the stream itself is read; a
-        slow reader's backlog is dropped for the same reason. An empty list means that all is quiet. `known` gives
-        the position and `seq` that a reader has come to by other means, such as its own writes.
+        An empty list means that all is quiet. `known` gives the position and `seq` that a reader has come to by other
+        means, such as its own writes.
         """
-        backlog: deque[tuple[int, bytes]] = deque()
-        wake, behind, held, quiet = asyncio.Event(), True, 0, _QUIET_S
 
-        def fall_behind() -> None:
-            nonlocal behind
-            behind = True
-            wake.set()
+        async def read(after: int) -> tuple[list[Commit], bool]:
+            async with self._catching_up:
+                return await self.page(conversation_id, after, size=BACKLOG_BYTES // 2)
 
-        async def hear(message: Msg) -> None:
-            nonlocal held
-            if held > _BACKLOG_BYTES:
-                return fall_behind()
-            held += len(message.data)
-            backlog.append((int((message.headers or {}).get("Nats-Sequence", 0)), message.data))
-            return wake.set()
+        def reached() -> tuple[int, int]:
+            return max((position, seq), known()) if known else (position, seq)
 
-        subscription = await self.bus.client.subscribe(subjects.live(conversation_id), cb=hear)
-        self.bus.on_reconnect.add(fall_behind)
+        follower = Follower(self.blobs, read)
+        subscription = await self.bus.client.subscribe(subjects.live(conversation_id), cb=follower.hear)
+        self.bus.on_reconnect.add(follower.fall_behind)
         try:
             while True:
-                wake.clear()
-                fresh: list[Commit] = []
-                if known:
-                    position, seq = max((position, seq), known())
-                try:
-                    if behind:
-                        behind, held = False, 0
-                        backlog.clear()
-                        async with self._catching_up:
-                            fresh, more = await self.page(conversation_id, position, size=_BACKLOG_BYTES // 2)
-                        behind = behind or more
-                    elif backlog:
-                        heard_at, data = backlog.popleft()
-                        held -= len(data)
-                        if heard_at <= position:
-                            continue
-                        commit = await decode(heard_at, data, self.blobs)
-                        if not commit.records or commit.records[0]["seq"] != seq + 1:
-                            behind = True
-                            continue
-                        fresh = [commit]
-                    else:
-                        timer = asyncio.get_running_loop().call_later(quiet, fall_behind)
-                        try:
-                            await wake.wait()
-                        finally:
-                            timer.cancel()
-                        continue
-                except Unavailable:
-                    behind = True
-                    await asyncio.sleep(0.25)
-                for commit in fresh:
-                    position, seq = commit.position, commit.records[-1]["seq"] if commit.records else seq
-                quiet = _QUIET_S if fresh else min(quiet * 2, _VERY_QUIET_S)
+                if fresh := await follower.after(reached):
+                    seq = next((each.records[-1]["seq"] for each in reversed(fresh) if each.records), reached()[1])
+                    position = fresh[-1].position
                 yield fresh
         finally:
-            self.bus.on_reconnect.discard(fall_behind)
+            self.bus.on_reconnect.discard(follower.fall_behind)
             with contextlib.suppress(nats.errors.Error):
                 await subscription.unsubscribe()
 

@@ -134,7 +134,7 @@ class Reply:
 
 def _parse(data: bytes) -> Any:
     try:
-        return from_json(data)
+        return from_json(data, cache_strings="keys")
     except ValueError:
         # Slower, but it bears with half a character.
         return json.loads(data.decode(errors="replace"))

@@ -1,6 +1,7 @@
 """From an order to the end of its run: claim it, work on it while it is ours, and close it."""
 
 import asyncio
+import contextlib
 import logging
 import secrets
 import time
@@ -107,16 +108,9 @@ class Worker:
 
     async def _while_held(self, run: Run) -> None:
         """A cancel, a deadline or a takeover is an event, and stops the work wherever it is."""
-        working = asyncio.create_task(self._finish(run))
-        lost = asyncio.create_task(run.conversation.until(lambda state: not run.is_held(state)))
-        try:
-            await asyncio.wait([working, lost], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            working.cancel()
-            lost.cancel()
-            await asyncio.wait([working])
-        if not working.cancelled() and (error := working.exception()) and not isinstance(error, RunLost):
-            raise error
+        with contextlib.suppress(RunLost):
+            async with run.conversation.stopping_at(lambda state: not run.is_held(state)):
+                await self._finish(run)
 
     async def _finish(self, run: Run) -> None:
         # A turn's own time counts from its claim: a stack that was off overnight still answers.
