@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from moot_audit import tables
@@ -28,6 +28,8 @@ from moot_sql.database import Database, Overtaken, Position
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _EVENTS, _IDENTITY = "events", "identity"
+_WHOLE = tables.events.c.type.is_distinct_from("spilled")
+"""A large event whose object is lost reads as the placeholder that its commit holds."""
 
 
 class Copy:
@@ -73,12 +75,12 @@ class Copy:
             saved, end = await self.database.position(_EVENTS), await end_of_log(self.log)
             with contextlib.suppress(Overtaken):
                 async with self.database.advance(_EVENTS, saved, end) as connection:
-                    before, files = await tally(connection), await file_names(connection)
+                    before, files = await tally(connection, _WHOLE), await file_names(connection)
                     for table in tables.COPIED:
                         await connection.execute(table.delete())
                     async for page in scan(self.log, 0, end.sequence, progress):
                         await self.add(connection, page)
-                    after = await tally(connection)
+                    after = await tally(connection, _WHOLE)
                     erased = set(await connection.scalars(select(tables.erasures.c.conversation_id)))
                     lost = {key for key, held in before.items() if after.get(key, 0) < held}
                     lost |= {key for key, _ in files - await file_names(connection)}
@@ -87,7 +89,7 @@ class Copy:
                             f"the copy holds what the log has lost (of {min(lost)}, for one), so it was left as it "
                             "is: run `moot audit restore` first, or drop that with --force"
                         )
-                return sum(after.values())
+                    return sum((await tally(connection)).values())
 
     async def add(self, connection: AsyncConnection, page: list[Scanned]) -> None:
         found = [(commit.conversation_id, record) for commit in page for record in commit.records]
@@ -132,7 +134,7 @@ async def file_names(connection: AsyncConnection) -> set[tuple[str, str]]:
     return {(row[0], row[1]) for row in await connection.execute(select(files.conversation_id, files.name))}
 
 
-async def tally(connection: AsyncConnection) -> dict[str, int]:
+async def tally(connection: AsyncConnection, *only: ColumnElement[bool]) -> dict[str, int]:
     """How many events the copy holds of each conversation."""
     key = tables.events.c.conversation_id
-    return {row[0]: row[1] for row in await connection.execute(select(key, func.count()).group_by(key))}
+    return {row[0]: row[1] for row in await connection.execute(select(key, func.count()).where(*only).group_by(key))}

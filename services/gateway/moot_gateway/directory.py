@@ -2,19 +2,24 @@
 
 import asyncio
 
+from nats.aio.msg import Msg
+
 from moot_bus.bus import Bus
 from moot_contracts.http import ConversationSummary
-from moot_contracts.subjects import key_of
+from moot_contracts.subjects import FORGET, key_of
 
 _TITLE_CHARS = 80
 
 
 class Directory:
     def __init__(self, bus: Bus) -> None:
-        self._table = bus.table("conversations")
+        self._bus, self._table = bus, bus.table("conversations")
         self._all: dict[str, bytes] = {}
         self._position = 0
         self._catching_up = asyncio.Lock()
+
+    async def start(self) -> None:
+        await self._bus.client.subscribe(FORGET, cb=self._start_over)
 
     async def add(self, summary: ConversationSummary) -> None:
         await self._table.put(_key(summary.user_id, summary.conversation_id), summary.encode())
@@ -37,6 +42,11 @@ class Directory:
         rows = await (self._table.rows(_key(user_id, "*")) if user_id else self._everybodys())
         summaries = await asyncio.to_thread(_select, list(rows.values()), search.casefold().split())
         return sorted(summaries, key=lambda summary: summary.created_at, reverse=True)
+
+    async def _start_over(self, _: Msg) -> None:
+        """The store was refilled, so the position belongs to one that is gone."""
+        async with self._catching_up:
+            self._position, self._all = 0, {}
 
     async def _everybodys(self) -> dict[str, bytes]:
         async with self._catching_up:

@@ -33,6 +33,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     gateway.log.snapshots.prepare()
     await gateway.roster.start()
     await gateway.spending.start()
+    await gateway.directory.start()
     proxies = setting("MOOT_TRUSTED_PROXIES")
     server = _Server(
         uvicorn.Config(

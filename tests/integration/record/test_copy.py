@@ -13,6 +13,7 @@ from moot_bus import streams
 from moot_bus.errors import MootError
 from moot_bus.service import Options
 from moot_contracts.audit import StatsQuery
+from moot_contracts.events import ContextInjected
 from tests.support.record import open_record
 
 
@@ -148,3 +149,15 @@ async def test_a_rebuild_does_not_drop_the_last_copy_of_anything_unless_forced(r
     assert [await record.rows(table) for table in tables.COPIED] == before
     await record.copy.rebuild(force=True)
     assert await record.rows(tables.files) == []
+
+
+@pytest.mark.both_databases
+async def test_a_rebuild_does_not_trade_a_large_event_for_its_placeholder(record):
+    await record.turn(await record.create(), "Hello", ContextInjected(kind="notes", content="zebra " * 70_000))
+    await record.copy.catch_up()
+    before = await record.rows()
+    await record.bus.js.purge_stream(STREAM)
+    with pytest.raises(MootError, match="moot audit restore"):
+        await record.copy.rebuild()
+    assert await record.rows() == before
+    assert await record.copy.rebuild(force=True) == len(before)
