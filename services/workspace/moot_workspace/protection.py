@@ -8,7 +8,7 @@ from pathlib import Path
 
 from moot_bus.errors import Refused
 from moot_bus.service import Options
-from moot_bus.settings import setting
+from moot_bus.settings import setting, switch
 from moot_workspace.folder import Folder
 
 _NOT_SEARCHED = ("node_modules", ".venv", "__pycache__")
@@ -26,6 +26,7 @@ class Protection:
     """The other folders that Moot takes code or prompts from."""
     writable: tuple[str, ...] = ()
     """The operator's exceptions, relative to a workspace."""
+    commits: bool = True
     _found: dict[Path, list[Path]] = field(default_factory=dict)
 
     @classmethod
@@ -35,7 +36,8 @@ class Protection:
         linked = [each for folder in teams for each in folder.glob("*") if each.is_symlink() and each.exists()]
         loaded = tuple(Path(os.path.realpath(each)) for each in (*code, *linked, options.data.roles()))
         writable = tuple(filter(None, (setting("MOOT_WORKSPACE_WRITABLE") or "").split(os.pathsep)))
-        return cls(options.data.path.resolve(), Path(".env").absolute(), teams, loaded, writable)
+        commits = switch("MOOT_WORKSPACE_COMMITS") is not False
+        return cls(options.data.path.resolve(), Path(".env").absolute(), teams, loaded, writable, commits)
 
     def folder(self, root: Path) -> Folder:
         """It blocks. Raises Refused."""
@@ -68,12 +70,18 @@ class Protection:
         for missing in (each for each in ours if not os.path.lexists(each)):
             missing.mkdir(parents=True, exist_ok=True)
         excepted = [Path(os.path.normpath(root / Path(each).expanduser())) for each in self.writable]
-        found = {*ours, *_repositories(folder), *([root] if beside_teams else [])}
+        git = [part for each in _repositories(folder) for part in (_runnable_in(each) if self.commits else [each])]
+        found = {*ours, *git, *([root] if beside_teams else [])}
         return sorted(each for each in found if not any(map(each.is_relative_to, excepted)))
 
 
+def _runnable_in(repository: Path) -> list[Path]:
+    """A commit makes files beside these, so a `commondir` that leads Git to others cannot be prevented."""
+    parts = [repository / "hooks", repository / "config"] if repository.is_dir() else [repository]
+    return [each for each in parts if each.exists() and each.resolve() == each]
+
+
 def _repositories(folder: Folder) -> Iterator[Path]:
-    """The whole of each: besides its hooks, `config` and `commondir` can make Git run a program."""
     for parent, folders, names in os.walk(folder.root):
         if "HEAD" in names and {"objects", "refs"} <= {*folders}:
             folders.clear()

@@ -160,7 +160,7 @@ def test_why_a_form_crashed_goes_to_the_firm_and_not_to_a_customer(stack, chat):
     # The tool makes a file name of its label, and this one is too long for that.
     path, given = f"{chat.path}/actions/look", {"label": "x" * 300}
     to_customer, to_admin = (stack.request("POST", path, token=each, json=given) for each in (chat.token, stack.token))
-    assert problem(to_customer) == problem(to_admin) == (424, "tool_crashed")
+    assert problem(to_customer) == problem(to_admin) == (422, "tool_crashed")
     assert ("OSError" in to_customer.text, "OSError" in to_admin.text) == (False, True)
     wait_until(lambda: "look failed: OSError" in stack.logs(), "the cause in the gateway's log")
 

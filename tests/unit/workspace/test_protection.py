@@ -37,6 +37,7 @@ def root(tmp_path, monkeypatch):
     for arguments in (["."], ["vendor/lib"], ["--bare", "mirror.git"]):
         subprocess.run(["git", "init", "--quiet", *arguments], cwd=root, check=True)
     monkeypatch.chdir(root)
+    monkeypatch.setenv("MOOT_WORKSPACE_COMMITS", "off")
     monkeypatch.setenv("MOOT_ROLES", str(root / "roles"))
     monkeypatch.setattr(sys, "path", [*filter(None, sys.path), str(root / "packages")])
     return root
@@ -79,6 +80,15 @@ async def test_git_can_be_read_and_with_the_operators_leave_written(sandbox, roo
     assert "Read-only file system" in await run(sandbox, protection_of(root), root, commit)
     monkeypatch.setenv("MOOT_WORKSPACE_WRITABLE", ".git")
     assert await run(sandbox, protection_of(root), root, commit) == "[Exit status 0]\n"
+
+
+async def test_by_default_agents_commit_and_cannot_write_hooks_or_gits_settings(sandbox, root, monkeypatch):
+    monkeypatch.delenv("MOOT_WORKSPACE_COMMITS")
+    commit = "git -c user.name=a -c user.email=a@example.com commit --quiet --allow-empty -m work"
+    assert await run(sandbox, protection_of(root), root, commit) == "[Exit status 0]\n"
+    write = "; ".join(f"mkdir -p $(dirname {name}); echo planted >> {name}" for name in PLANTED)
+    await run(sandbox, protection_of(root), root, f"mv .git/hooks .git/config .git /tmp; {write}")
+    assert planted(root) == [".git/commondir"]
 
 
 async def test_what_a_command_has_made_is_never_mounted(sandbox, root):

@@ -48,4 +48,4 @@ async def run_action(
         # An exception's text is not written for customers, and can hold an address or a key.
         logger.error("%s", error, extra={"conversation_id": id})
         detail = f"{tool} failed. The gateway's log has the cause." if caller.is_customer else str(error)
-        raise HttpProblem(424, error.code, detail) from None
+        raise HttpProblem(422, error.code, detail) from None
