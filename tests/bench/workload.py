@@ -74,19 +74,31 @@ async def speed(contestant):
     return {"cpu_alone_ms": alone, "cpu_ms": busy, "turns_per_s": rate}
 
 
-async def paced(contestant, users=200, ramp_s=2):
+async def arriving(contestant, users, ramp_s):
+    """The times of so many turns, begun evenly over so many seconds."""
+
     async def user(index):
         await asyncio.sleep(ramp_s * index / users)
         return await timed_turn(contestant)
 
+    return await asyncio.gather(*map(user, range(users)))
+
+
+async def paced(contestant):
+    await timed_turn(contestant)
+    return {"added_ms": percentile(await arriving(contestant, 200, 2), 0.5) - IDEAL_PACED_MS}
+
+
+async def in_flight(contestant, users=200):
+    """Apart from `paced`, because reading the memory of a process holds it up."""
     await timed_turn(contestant)
     peak = idle = memory_mb(contestant.pids)
-    turns = asyncio.gather(*map(user, range(users)))
+    turns = asyncio.create_task(arriving(contestant, users, 2))
     while not turns.done():
         await asyncio.wait([turns], timeout=0.5)
         peak = max(peak, memory_mb(contestant.pids))
-    added = percentile(await turns, 0.5) - IDEAL_PACED_MS
-    return {"added_ms": added, "in_flight_mb": (peak - idle) * 1000 / users}
+    await turns
+    return {"in_flight_mb": (peak - idle) * 1000 / users}
 
 
 async def growth(contestant):

@@ -6,6 +6,7 @@ from sqlalchemy import Column, MetaData, String, Table, func, select
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from moot_bus.errors import MootError, Unavailable
+from moot_bus.settings import DataFolder
 from moot_sql.database import Database, Overtaken, Position
 from tests.support.ports import free_port
 
@@ -118,6 +119,14 @@ async def test_a_database_whose_connections_are_all_held_is_unavailable(tmp_path
         with pytest.raises(Unavailable, match="the database"):
             await database.position("log")
     await engine.dispose()
+
+
+@pytest.mark.parametrize("name", ["why?not", "a%20b", "資料 #1"])
+async def test_a_data_folder_may_have_any_name(name, tmp_path):
+    async with Database.open(
+        DataFolder(tmp_path / name).database_url("notes"), "notes", scripts(tmp_path / "m", "notes")
+    ):
+        assert list(tmp_path.rglob("*.db")) == [tmp_path / name / "notes.db"]
 
 
 async def test_sqlite_files_are_private_and_keep_nothing_deleted(tmp_path):

@@ -2,10 +2,11 @@
 
 import asyncio
 import contextlib
+import functools
 import os
 import socket
-from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import nats.errors
 import prometheus_client
@@ -17,6 +18,8 @@ from moot_contracts import subjects
 
 if TYPE_CHECKING:
     from nats.aio.client import Client
+
+M = TypeVar("M", Counter, Histogram)
 
 MAX_VALUES = 100
 """Of one label of one metric in a process. Further values count as `other`."""
@@ -30,33 +33,34 @@ _registry = CollectorRegistry()
 ProcessCollector(registry=_registry)
 
 
-class _Bounded:
-    def __init__(self, labels: Collection[str]) -> None:
+class _Bounded(Generic[M]):
+    def __init__(self, metric: M, labels: Collection[str]) -> None:
+        self._metric = metric
         self._seen: list[set[str]] = [set() for _ in labels]
+        # Finding a series by its labels takes several times as long as adding to it.
+        self._series = functools.lru_cache(maxsize=1000)(self._find)
 
-    def _values(self, values: Collection[str]) -> Iterator[str]:
+    def _find(self, values: tuple[str, ...]) -> M:
         for value, seen in zip(values, self._seen, strict=True):
             if len(seen) < MAX_VALUES:
                 seen.add(value)
-            yield value if value in seen else "other"
+        return self._metric.labels(*(v if v in seen else "other" for v, seen in zip(values, self._seen, strict=True)))
 
 
-class Count(_Bounded):
+class Count(_Bounded[Counter]):
     def __init__(self, name: str, meaning: str, *labels: str) -> None:
-        super().__init__(labels)
-        self._counter = Counter(name, meaning, labels, registry=_registry)
+        super().__init__(Counter(name, meaning, labels, registry=_registry), labels)
 
     def add(self, *values: str, amount: float = 1) -> None:
-        self._counter.labels(*self._values(values)).inc(max(amount, 0))
+        self._series(values).inc(max(amount, 0))
 
 
-class Seconds(_Bounded):
+class Seconds(_Bounded[Histogram]):
     def __init__(self, name: str, meaning: str, *labels: str) -> None:
-        super().__init__(labels)
-        self._histogram = Histogram(name, meaning, labels, registry=_registry, buckets=_SECONDS)
+        super().__init__(Histogram(name, meaning, labels, registry=_registry, buckets=_SECONDS), labels)
 
     def add(self, seconds: float, *values: str) -> None:
-        self._histogram.labels(*self._values(values)).observe(max(seconds, 0))
+        self._series(values).observe(max(seconds, 0))
 
 
 async def answer_scrapes(client: "Client", service: str) -> None:

@@ -8,7 +8,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from moot_bus.errors import MootError
 
@@ -118,7 +118,7 @@ class DataFolder:
         url = setting(f"MOOT_{service.upper()}_DATABASE_URL") or setting("MOOT_DATABASE_URL")
         if url is None:
             self.create()
-            return f"sqlite+aiosqlite:///{self.path / service}.db"
+            return f"sqlite+aiosqlite:///{quote(str(self.path / service))}.db"
         scheme, _, rest = url.partition("://")
         drivers = {"postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg", "sqlite": "sqlite+aiosqlite"}
         if (driver := drivers.get(scheme.partition("+")[0])) is None:

@@ -42,10 +42,15 @@ class Table:
     async def delete(self, key: str) -> int:
         return await self._write(key, None, {})
 
-    async def update(self, key: str, change: Callable[[bytes | None], bytes | None]) -> bytes | None:
-        """Replace a value with `change(value)`, trying again if someone else wrote meanwhile. None deletes."""
+    async def update(
+        self, key: str, change: Callable[[bytes | None], bytes | None], last_seen: Row | None = None
+    ) -> bytes | None:
+        """Replace a value with `change(value)`, trying again if someone else wrote meanwhile. None deletes.
+
+        `last_seen` spares the first read.
+        """
         while True:
-            row = await self._row(key)
+            row, last_seen = last_seen or await self._row(key), None
             if (value := change(row.value)) == row.value:
                 return value
             if await self._write(key, value, {"Nats-Expected-Last-Subject-Sequence": str(row.position)}):

@@ -5,16 +5,19 @@ import asyncio
 from nats.aio.msg import Msg
 
 from moot_bus.bus import Bus
+from moot_bus.table import Row
 from moot_contracts.http import ConversationSummary
 from moot_contracts.subjects import FORGET, key_of
 
 _TITLE_CHARS = 80
+_KEPT_UNTITLED = 500
 
 
 class Directory:
     def __init__(self, bus: Bus) -> None:
         self._bus, self._table = bus, bus.table("conversations")
         self._all: dict[str, bytes] = {}
+        self._untitled: dict[str, Row] = {}
         self._position = 0
         self._catching_up = asyncio.Lock()
 
@@ -22,7 +25,10 @@ class Directory:
         await self._bus.client.subscribe(FORGET, cb=self._start_over)
 
     async def add(self, summary: ConversationSummary) -> None:
-        await self._table.put(_key(summary.user_id, summary.conversation_id), summary.encode())
+        key, value = _key(summary.user_id, summary.conversation_id), summary.encode()
+        self._untitled[key] = Row(key, value, await self._table.put(key, value))
+        if len(self._untitled) > _KEPT_UNTITLED:
+            del self._untitled[next(iter(self._untitled))]
 
     async def remove(self, user_id: str, conversation_id: str) -> None:
         await self._table.delete(_key(user_id, conversation_id))
@@ -35,7 +41,8 @@ class Directory:
             summary.title = summary.title or " ".join(text.split())[:_TITLE_CHARS]
             return summary.encode()
 
-        await self._table.update(_key(user_id, conversation_id), entitle)
+        key = _key(user_id, conversation_id)
+        await self._table.update(key, entitle, self._untitled.pop(key, None))
 
     async def listed(self, user_id: str | None, search: str = "") -> list[ConversationSummary]:
         """Newest first. Without a user, everybody's. Every word of `search` must be in the title, team or an id."""
@@ -46,7 +53,7 @@ class Directory:
     async def _start_over(self, _: Msg) -> None:
         """The store was refilled, so the position belongs to one that is gone."""
         async with self._catching_up:
-            self._position, self._all = 0, {}
+            self._position, self._all, self._untitled = 0, {}, {}
 
     async def _everybodys(self) -> dict[str, bytes]:
         async with self._catching_up:

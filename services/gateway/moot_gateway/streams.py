@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 from moot_gateway.callers import Caller
 from moot_gateway.problems import HttpProblem
@@ -13,7 +14,7 @@ class Streams:
     def __init__(self, per_user: float) -> None:
         self._per_user = per_user
         self._counts: Counter[str] = Counter()
-        self._open: set[Callable[[], None]] = set()
+        self._open: set[asyncio.Timeout] = set()
 
     def __len__(self) -> int:
         return len(self._open)
@@ -28,25 +29,24 @@ class Streams:
         """Run a stream. Calling what this yields, from any task, leaves the block quietly."""
         self.admit(caller)
         scope = asyncio.timeout(None)
-
-        def end() -> None:
-            if end in self._open and not scope.expired():
-                scope.reschedule(0)
-
         self._counts[caller.user_id] += 1
-        self._open.add(end)
+        self._open.add(scope)
         try:
             async with scope:
-                yield end
+                yield partial(self._end, scope)
         except TimeoutError:
             if not scope.expired():
                 raise
         finally:
-            self._open.discard(end)
+            self._open.discard(scope)
             self._counts[caller.user_id] -= 1
             if not self._counts[caller.user_id]:
                 del self._counts[caller.user_id]
 
     def end_all(self) -> None:
-        for end in self._open:
-            end()
+        for scope in self._open:
+            self._end(scope)
+
+    def _end(self, scope: asyncio.Timeout) -> None:
+        if scope in self._open and not scope.expired():
+            scope.reschedule(0)

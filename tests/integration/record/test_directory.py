@@ -28,3 +28,17 @@ async def test_it_is_read_again_once_a_lost_store_is_replaced(record):
     async with asyncio.timeout(30):
         while await listed() != ["third"]:  # noqa: ASYNC110 - nothing says when the message has been heard
             await asyncio.sleep(0.05)
+
+
+async def test_a_title_neither_replaces_another_gateways_nor_brings_back_an_erased_row(record):
+    ours, theirs = Directory(record.bus), Directory(record.bus)
+    for key in ("plain", "titled", "erased"):
+        await ours.add(ConversationSummary(conversation_id=key, user_id="ann", team="shop", created_at=now()))
+    await theirs.set_title("ann", "titled", "Theirs")
+    await theirs.remove("ann", "erased")
+    for key in ("plain", "titled", "erased"):
+        await ours.set_title("ann", key, "Ours")
+    assert {each.conversation_id: each.title for each in await ours.listed("ann")} == {
+        "plain": "Ours",
+        "titled": "Theirs",
+    }

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import os
 import signal
 import subprocess
+import sys
 import time
 from asyncio.subprocess import Process
 from collections.abc import Iterator
@@ -30,6 +32,18 @@ def process_group() -> Iterator[int]:
         process_group=0,
     ) as leader:
         yield leader.pid
+
+
+def schedule_in_batches() -> None:
+    """For this process and its children, on Linux. A policy that the user chose stays.
+
+    The services wake each other all the time. When every core is busy, one that is woken then waits for its turn, and
+    finds several messages to handle.
+    """
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Child:

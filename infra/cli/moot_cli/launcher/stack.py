@@ -17,7 +17,7 @@ from moot_cli.launcher import locks
 from moot_cli.launcher.listener import listen, url_of
 from moot_cli.launcher.local_nats import LocalNats
 from moot_cli.launcher.on_demand import run_when_wanted
-from moot_cli.launcher.processes import Child, process_group
+from moot_cli.launcher.processes import Child, process_group, schedule_in_batches
 from moot_cli.launcher.workers import SERVICES, Worker, start_together
 from moot_cli.racing import until_first
 
@@ -43,6 +43,7 @@ def launch(plan: Plan, on_ready: Callable[[str], None]) -> None:
             other = plan.data.stack()
             where = f" at {other['url']} (pid {other['pid']})" if other.get("url") else ""
             raise MootError(f"a stack is already running on {plan.data.path}{where}: stop it, or pass another --data")
+        schedule_in_batches()
         with listen(plan.host, plan.port) as listener, process_group() as group:
             asyncio.run(_Stack(plan, listener, group, lock).run(on_ready))
 

@@ -52,6 +52,7 @@ class Speaker:
     def stop(self) -> None:
         if self._writer:
             self._writer.cancel()
+            self._writer = None
 
     def say_rest(self, draft: Draft) -> None:
         if self._speaks:

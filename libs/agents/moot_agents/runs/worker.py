@@ -69,6 +69,8 @@ class Worker:
             except Unavailable:
                 # The order cannot be handed back while other runs of its commit go on, so claim this one afresh.
                 await asyncio.sleep(_OUTAGE_PAUSE_S)
+            finally:
+                run.unfinished_text = str  # It refers to the run, and a cycle would keep the turn's state in memory.
             if not run.is_held(conversation.state):
                 return
 
