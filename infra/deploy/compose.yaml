@@ -97,6 +97,8 @@ services:
       MOOT_NATS_PASSWORD: ${NATS_PASSWORD_GATEWAY}
       MOOT_OPERATOR_TOKEN: ${MOOT_OPERATOR_TOKEN:?run new-secrets.sh}
       MOOT_TRUSTED_PROXIES: ${EDGE_SUBNET:-172.30.80.0/24}
+      # So that the memory of streams that have closed is given back.
+      PYTHONMALLOC: malloc
     networks: [default, edge]
 
   coordinator:

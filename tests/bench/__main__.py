@@ -29,7 +29,8 @@ COLUMNS = {
     "cpu_ms": "CPU-ms a turn, at 50",
     "turns_per_s": "Turns a second, at 50",
     "added_ms": "ms added to a paced turn, at 200",
-    "in_flight_mb": "MB per 1,000 in flight",
+    "in_flight_200_mb": "MB per 1,000 in flight, from 200",
+    "in_flight_1000_mb": "MB with 1,000 in flight",
     "stored_mb": "MB stored after 100 turns",
 }
 PARTS = ("context", "rebuild", "code_index", "subscribers", "retrieval")
@@ -41,7 +42,7 @@ NO_TELEMETRY = {
     "OTEL_SDK_DISABLED": "true",
     "DO_NOT_TRACK": "1",
 }
-GIVE_UP_S = 75
+GIVE_UP_S = 300
 
 console = Console(width=120)
 
@@ -65,7 +66,7 @@ def measure_peer(python, peer, model, name):
 def side_by_side(names, python):
     results = {contestant: {} for contestant in ("Moot", *(PEERS if python else ()))}
     for name in names:
-        with model_process(paced=name == "paced") as model:
+        with model_process(paced=name in workload.PACED) as model:
             for contestant, figures in results.items():
                 print(f"{name}: {contestant}", file=sys.stderr)
                 is_moot = contestant == "Moot"

@@ -32,30 +32,35 @@ async def connected(model, count=1000):
             await asyncio.gather(*(arrive(f"open{n}" for n in range(lane, count, 10)) for lane in range(10)))
             await asyncio.sleep(3)
             held = memory_mb(moot.pids) - idle
-        await asyncio.sleep(100)
-        return {"MB more, 1,000 connected": held, "MB more, 100 s after they left": memory_mb(moot.pids) - idle}
+        await asyncio.sleep(180)  # NATS collects its garbage every two minutes when it is idle
+        return {"MB more, 1,000 connected": held, "MB more, three minutes after they left": memory_mb(moot.pids) - idle}
 
 
 async def long_conversation(model):
     """A turn's time rises and falls with the history between compactions, so the mean of the last 100 is given too."""
+
+    async def own_ms(moot):
+        # The model server's checks take longer as a request grows, and are not Moot's time.
+        theirs = _cpu_now(model.pid)
+        return await timed_turn(moot, "long") - (_cpu_now(model.pid) - theirs)
+
     async with running_moot(model) as moot:
         await keep_busy(moot, 1, 1)
         empty, times, stored = await moot.stored_bytes(), [], {}
         for turn in range(1, 1001):
-            # The model server's checks take longer as a request grows, and are not Moot's time.
-            theirs = _cpu_now(model.pid)
-            times.append(await timed_turn(moot, "long") - (_cpu_now(model.pid) - theirs))
+            times.append(await own_ms(moot))
             if turn in (100, 1000):
                 stored[f"MB stored after {turn:,} turns"] = (await moot.stored_bytes() - empty) / 1e6
-        await asyncio.to_thread(moot.stack.restart)
-        await keep_busy(moot := _found_again(moot), 1, 0.01)
-        theirs = _cpu_now(model.pid)
-        restarted = await timed_turn(moot, "long") - (_cpu_now(model.pid) - theirs)
+        restarted = []
+        for _ in range(5):
+            await asyncio.to_thread(moot.stack.restart)
+            await timed_turn(moot)  # any first turn of a process pays for connections and for building its parsers
+            restarted.append(await own_ms(moot))
         return stored | {
             "ms, turns 6-15": statistics.median(times[5:15]),
             "ms, turns 991-1,000": statistics.median(times[-10:]),
             "ms, mean of turns 901-1,000": statistics.mean(times[-100:]),
-            "ms, turn 1,001, after a restart": restarted,
+            "ms, turns 1,001-1,005, each after a restart": statistics.median(restarted),
         }
 
 
@@ -164,11 +169,6 @@ def _cpu_now(pid):
         sum(int(task.joinpath("schedstat").read_text().split()[0]) for task in Path(f"/proc/{pid}/task").iterdir())
         / 1e6
     )
-
-
-def _found_again(moot):
-    moot.find_processes()
-    return moot
 
 
 async def _until_first_text(moot):

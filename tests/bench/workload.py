@@ -5,6 +5,7 @@ A contestant has `async turn(conversation, hear)`, `pids` and `async stored_byte
 
 import asyncio
 import contextlib
+import functools
 import itertools
 import os
 import sqlite3
@@ -89,7 +90,7 @@ async def paced(contestant):
     return {"added_ms": percentile(await arriving(contestant, 200, 2), 0.5) - IDEAL_PACED_MS}
 
 
-async def in_flight(contestant, users=200):
+async def in_flight(contestant, users):
     """Apart from `paced`, because reading the memory of a process holds it up."""
     await timed_turn(contestant)
     peak = idle = memory_mb(contestant.pids)
@@ -98,7 +99,7 @@ async def in_flight(contestant, users=200):
         await asyncio.wait([turns], timeout=0.5)
         peak = max(peak, memory_mb(contestant.pids))
     await turns
-    return {"in_flight_mb": (peak - idle) * 1000 / users}
+    return {f"in_flight_{users}_mb": (peak - idle) * 1000 / users}
 
 
 async def growth(contestant):
@@ -109,4 +110,11 @@ async def growth(contestant):
     return {"stored_mb": (await contestant.stored_bytes() - empty) / 1e6}
 
 
-MEASURES = {"speed": speed, "paced": paced, "growth": growth}
+MEASURES = {
+    "speed": speed,
+    "paced": paced,
+    "in_flight_200": functools.partial(in_flight, users=200),
+    "in_flight_1000": functools.partial(in_flight, users=1000),
+    "growth": growth,
+}
+PACED = ("paced", "in_flight_200", "in_flight_1000")

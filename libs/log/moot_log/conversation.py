@@ -103,8 +103,8 @@ class Conversation:
         following = self._store.follow(self.id, known=lambda: (self.state.position, self.state.seq))
         async with contextlib.aclosing(following) as feed:
             async for batch in feed:
-                for commit in batch:
-                    self._fold(commit)
+                while batch:  # Emptied, or it would stay in memory until the next one.
+                    self._fold(batch.pop(0))
 
     def _fold(self, commit: Commit) -> None:
         if commit.position > self.state.position:

@@ -25,6 +25,9 @@ READY = "ready"
 # -P keeps the working folder off the import path, where a user's own `email.py` would shadow Python's.
 MOOT = (sys.executable, "-P", "-m", "moot_cli")
 
+# Python's own allocator is faster, but keeps for good the memory of a thousand streams that have closed.
+_OWN_ENVIRONMENT = {"gateway": {"PYTHONMALLOC": "malloc"}}
+
 
 class Worker(Child):
     def __init__(self, name: str, group: int, arguments: Sequence[str], listener: socket.socket) -> None:
@@ -41,7 +44,8 @@ class Worker(Child):
         with self._reports() as (ours, theirs):
             with theirs:
                 birth = self._birth(theirs)
-                await self._spawn(*birth.command, env=_environment(first=not self.process), pass_fds=birth.fds)
+                env = _OWN_ENVIRONMENT.get(self.name, {}) | _environment(first=not self.process)
+                await self._spawn(*birth.command, env=env, pass_fds=birth.fds)
             await self._until_ready(ours)
 
     @contextlib.contextmanager
@@ -71,9 +75,14 @@ class Worker(Child):
 
 async def start_together(workers: Sequence[Worker], group: int) -> None:
     """Return once all are ready, or raise the first failure."""
-    with adopting() as can_adopt, contextlib.ExitStack() as sockets:
-        if not can_adopt:
-            return await until_first((worker.start() for worker in workers), asyncio.FIRST_EXCEPTION)
+    with adopting() as can_adopt:
+        forked = [worker for worker in workers if can_adopt and worker.name not in _OWN_ENVIRONMENT]
+        starts = [worker.start() for worker in workers if worker not in forked]
+        await until_first([*starts, _fork(forked, group)] if forked else starts, asyncio.FIRST_EXCEPTION)
+
+
+async def _fork(workers: Sequence[Worker], group: int) -> None:
+    with contextlib.ExitStack() as sockets:
         pairs = {worker: sockets.enter_context(worker._reports()) for worker in workers}
         births = [worker._birth(theirs) for worker, (_, theirs) in pairs.items()]
         forker = await asyncio.create_subprocess_exec(
@@ -95,7 +104,6 @@ async def start_together(workers: Sequence[Worker], group: int) -> None:
             raise
         finally:
             await forker.wait()
-        return None
 
 
 def _environment(*, first: bool) -> dict[str, str]:

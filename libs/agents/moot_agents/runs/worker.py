@@ -16,6 +16,7 @@ from moot_agents.teams.team import Team
 from moot_bus import tracing
 from moot_bus.errors import Refused, Unavailable
 from moot_bus.orders import Delivery, Disposition, Done, Lost
+from moot_bus.reading import Stored
 from moot_contracts import subjects
 from moot_contracts.events import RunClaimed, RunOrdered, parse_event
 from moot_log.commits import decode
@@ -46,10 +47,7 @@ class Worker:
     async def handle(self, delivery: Delivery) -> Disposition:
         """One commit may order several runs, such as the specialists that a lead asks at once."""
         log, stored = self.workplace.log, delivery.commit
-        records = (await decode(stored.position, stored.data, log.blobs)).records
-        events = (parse_event(record) for record in records if record["type"] == "run_ordered")
-        orders = [each for each in events if isinstance(each, RunOrdered) and (each.release, each.team) in self.teams]
-        if not orders:
+        if not (orders := await self._orders_in(stored)):
             return Done()
         delegated = all(order.turn_id not in (order.run_id, None) for order in orders)
         turn_position = int(stored.headers.get(TURN_POSITION, 0)) if delegated else None
@@ -60,6 +58,11 @@ class Worker:
                 raise error
             await log.snapshot_if_due(conversation)
             return Lost() if any(_is_wanted(conversation, order) for order in orders) else Done()
+
+    async def _orders_in(self, stored: Stored) -> list[RunOrdered]:
+        records = (await decode(stored.position, stored.data, self.workplace.log.blobs)).records
+        events = (parse_event(record) for record in records if record["type"] == "run_ordered")
+        return [each for each in events if isinstance(each, RunOrdered) and (each.release, each.team) in self.teams]
 
     async def _carry_out(self, conversation: Conversation, order: RunOrdered, delivery: int) -> None:
         tracing.enter_run(order.turn_id, order.run_id)
