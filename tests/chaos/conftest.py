@@ -1,19 +1,14 @@
 import pytest
 
 from tests.support.example_teams import EXAMPLES
-from tests.support.model_server import ModelServer
-from tests.support.stack import TEAMS, Stack
+from tests.support.stack import TEAMS, running_stack
 
 
 @pytest.fixture(scope="package")
 def _battered(tmp_path_factory):
-    model = ModelServer().start()
-    stack = Stack(tmp_path_factory.mktemp("battered"), model, teams=[TEAMS, EXAMPLES], env={"MOOT_ACK_WAIT": "1"})
-    try:
-        yield stack.start()
-    finally:
-        stack.stop()
-        model.stop()
+    folder = tmp_path_factory.mktemp("battered")
+    with running_stack(folder, teams=[TEAMS, EXAMPLES], env={"MOOT_ACK_WAIT": "1"}) as stack:
+        yield stack
 
 
 @pytest.fixture

@@ -45,9 +45,9 @@ async def hire(nats_server):
         yield hire
 
 
-async def order(bus, count):
+async def order(bus, count, address=SHOP):
     for number in range(count):
-        await bus.js.publish(subjects.commit(f"conv{number}", SHOP), b"[]")
+        await bus.js.publish(subjects.commit(f"conv{number}", address), b"[]")
 
 
 async def until(condition):
@@ -76,15 +76,30 @@ async def test_orders_beyond_a_workers_slots_wait_in_the_log(hire, monkeypatch):
     await until(lambda: len(hands.taken) == 12)
 
 
+async def test_several_addresses_share_the_slots_and_each_may_bring_one_more(hire, monkeypatch):
+    monkeypatch.setenv("MOOT_WORKER_SLOTS", "20")
+    monkeypatch.setenv("MOOT_ACK_WAIT", "600")
+    hands, other = await hire(), SHOP._replace(team="bank")
+    await hands.orders.pull(other)
+    await order(hands.bus, 7, other)  # after which its pull asks for eight
+    await until(lambda: len(hands.taken) == 7)
+    await order(hands.bus, 30)
+    await until(lambda: len(hands.taken) >= 13)
+    await order(hands.bus, 30, other)
+    await until(lambda: len(hands.taken) >= 20)
+    infos = [await hands.bus.js.consumer_info(streams.LOG, "~".join(each)) for each in (SHOP, other)]
+    assert sum(info.num_ack_pending for info in infos) <= 22
+
+
 async def test_idle_replicas_take_orders_in_turn(hire, monkeypatch):
     monkeypatch.setenv("MOOT_ACK_WAIT", "600")
     replicas = [await hire() for _ in range(3)]
     async with asyncio.timeout(20):
         while (await replicas[0].consumer()).num_waiting < 3:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
-    await order(replicas[0].bus, 30)
-    await until(lambda: sum(len(each.taken) for each in replicas) == 30)
-    assert [len(each.taken) for each in replicas] == [10, 10, 10]
+    await order(replicas[0].bus, 3)
+    await until(lambda: sum(len(each.taken) for each in replicas) == 3)
+    assert all(each.taken for each in replicas)
 
 
 async def test_pulling_goes_on_once_a_deleted_consumer_is_back(hire):

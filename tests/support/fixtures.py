@@ -8,7 +8,7 @@ import pytest
 from tests.support.model_server import ModelServer
 from tests.support.nats import NatsServer
 from tests.support.postgres import PostgresServer
-from tests.support.stack import Stack
+from tests.support.stack import Stack, running_stack
 
 _STACKS = pytest.StashKey[list[tuple[Stack, int]]]()
 """A test's stacks, each with the length of its logs when the test began."""
@@ -67,13 +67,8 @@ def postgres_url(postgres_server: PostgresServer) -> Iterator[str]:
 
 @pytest.fixture(scope="session")
 def shared_stack(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Stack]:
-    model = ModelServer().start()
-    stack = Stack(tmp_path_factory.mktemp("stack"), model)
-    try:
-        yield stack.start()
-    finally:
-        stack.stop()
-        model.stop()
+    with running_stack(tmp_path_factory.mktemp("stack")) as stack:
+        yield stack
 
 
 @pytest.fixture

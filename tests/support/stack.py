@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx2
 
+from tests.support.model_server import ModelServer
 from tests.support.ports import free_port
 from tests.support.stack_chat import Chat
 from tests.support.stack_waiting import PATIENCE_S, wait_until
@@ -222,3 +223,14 @@ def _end(process, how):
         process.wait(PATIENCE_S)
     finally:
         process.kill()
+
+
+@contextlib.contextmanager
+def running_stack(folder, **options):
+    """With a model server of its own."""
+    stack = Stack(folder, model := ModelServer().start(), **options)
+    try:
+        yield stack.start()
+    finally:
+        stack.stop()
+        model.stop()

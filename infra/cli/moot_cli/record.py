@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from moot_bus.errors import MootError, Unavailable
 from moot_bus.settings import DataFolder, setting
 from moot_cli.console import counted
-from moot_cli.options import connect
+from moot_cli.options import DAY, connect  # noqa: F401 - DAY was released under this name
+from moot_cli.progress import progress_bar  # noqa: F401 - likewise
 
 if TYPE_CHECKING:
     from moot_audit.projection import Copy

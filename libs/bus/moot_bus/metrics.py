@@ -5,7 +5,7 @@ import contextlib
 import functools
 import os
 import socket
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import nats.errors
@@ -35,10 +35,10 @@ ProcessCollector(registry=_registry)
 
 class _Bounded(Generic[M]):
     def __init__(self, metric: M, labels: Collection[str]) -> None:
-        self._metric = metric
+        self._metric: M = metric
         self._seen: list[set[str]] = [set() for _ in labels]
         # Finding a series by its labels takes several times as long as adding to it.
-        self._series = functools.lru_cache(maxsize=1000)(self._find)
+        self._series: Callable[[tuple[str, ...]], M] = functools.lru_cache(maxsize=1000)(self._find)
 
     def _find(self, values: tuple[str, ...]) -> M:
         for value, seen in zip(values, self._seen, strict=True):

@@ -21,8 +21,6 @@ from moot_contracts.subjects import Address
 
 logger = logging.getLogger("moot.orders")
 
-_MOST_TO_A_REQUEST = 32
-
 
 @dataclass(frozen=True)
 class Delivery:
@@ -116,11 +114,12 @@ class Orders:
         self._heartbeats.cancel()
 
     async def _room(self) -> int:
-        """One pull's share of the free slots."""
-        while (free := self._slots - len(self._held)) <= 0:
+        """The slots that are neither held nor asked for. Each pull's first is not counted, or idle ones could block."""
+        self._slot_freed.set()  # What this pull asked for in vain is free again.
+        while (free := self._slots - len(self._held) - sum(max(pull.owed - 1, 0) for pull in self._pulls)) <= 0:
             self._slot_freed.clear()
             await self._slot_freed.wait()
-        return min(max(free // len(self._pulls), 1), _MOST_TO_A_REQUEST)
+        return free
 
     def _begin(self, message: Msg) -> None:
         position = message.metadata.sequence.stream

@@ -14,11 +14,15 @@ def summary_of(created: ConversationCreated) -> ConversationSummary:
     )
 
 
+def entry_key(user_id: str, conversation_id: str) -> str:
+    return f"{key_of(user_id)}.{conversation_id}"
+
+
 def title_of(message: str) -> str:
     return " ".join(message.split())[:_TITLE_CHARS]
 
 
 async def list_conversation(bus: Bus, summary: ConversationSummary) -> None:
     """Add the entry, unless there is one."""
-    key = f"{key_of(summary.user_id)}.{summary.conversation_id}"
+    key = entry_key(summary.user_id, summary.conversation_id)
     await bus.table("conversations").update(key, lambda stored: stored or summary.encode())

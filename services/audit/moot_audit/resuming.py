@@ -67,13 +67,12 @@ async def resume_refilled(log: Log) -> int:
 
 
 async def _resume(log: Log, conversation_id: str) -> bool:
-    def order_again(run_id: str, state: State) -> list[Event]:
-        draft = Draft(state)
+    def order_again(run_id: str, draft: Draft) -> None:
+        state = draft.state
         if (run := state.run(run_id)) and run.order and not run.result and not run.awaits:
             agent = run.agent if run.start else None
             release = log.bus.routes.release(run.order.service, conversation_id, state.team, agent)
             order_run(draft, run_id, run.order.service, release)
-        return draft.events
 
     def restart_clocks(state: State) -> list[Event]:
         waiting = state.handover or any(approval.decision is None for approval in state.approvals.values())
@@ -83,5 +82,5 @@ async def _resume(log: Log, conversation_id: str) -> bool:
         # The turn's own run first: should this be cut short, its deadlines end the others.
         run_ids = list(conversation.state.turn.runs) if conversation.state.turn else []
         run_ids += conversation.state.crew.tasks if conversation.state.crew else []
-        written = [await conversation.append(functools.partial(order_again, run_id)) for run_id in run_ids]
+        written = [await conversation.write(functools.partial(order_again, run_id)) for run_id in run_ids]
         return any([*written, await conversation.append(restart_clocks)])

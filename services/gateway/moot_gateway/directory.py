@@ -7,9 +7,9 @@ from nats.aio.msg import Msg
 from moot_bus.bus import Bus
 from moot_bus.table import Row
 from moot_contracts.http import ConversationSummary
-from moot_contracts.subjects import FORGET, key_of
+from moot_contracts.subjects import FORGET
+from moot_log.listing import entry_key, title_of
 
-_TITLE_CHARS = 80
 _KEPT_UNTITLED = 500
 
 
@@ -25,28 +25,28 @@ class Directory:
         await self._bus.client.subscribe(FORGET, cb=self._start_over)
 
     async def add(self, summary: ConversationSummary) -> None:
-        key, value = _key(summary.user_id, summary.conversation_id), summary.encode()
+        key, value = entry_key(summary.user_id, summary.conversation_id), summary.encode()
         self._untitled[key] = Row(key, value, await self._table.put(key, value))
         if len(self._untitled) > _KEPT_UNTITLED:
             del self._untitled[next(iter(self._untitled))]
 
     async def remove(self, user_id: str, conversation_id: str) -> None:
-        await self._table.delete(_key(user_id, conversation_id))
+        await self._table.delete(entry_key(user_id, conversation_id))
 
     async def set_title(self, user_id: str, conversation_id: str, text: str) -> None:
         def entitle(stored: bytes | None) -> bytes | None:
             if stored is None:
                 return None
             summary = ConversationSummary.model_validate_json(stored)
-            summary.title = summary.title or " ".join(text.split())[:_TITLE_CHARS]
+            summary.title = summary.title or title_of(text)
             return summary.encode()
 
-        key = _key(user_id, conversation_id)
+        key = entry_key(user_id, conversation_id)
         await self._table.update(key, entitle, self._untitled.pop(key, None))
 
     async def listed(self, user_id: str | None, search: str = "") -> list[ConversationSummary]:
         """Newest first. Without a user, everybody's. Every word of `search` must be in the title, team or an id."""
-        rows = await (self._table.rows(_key(user_id, "*")) if user_id else self._everybodys())
+        rows = await (self._table.rows(entry_key(user_id, "*")) if user_id else self._everybodys())
         summaries = await asyncio.to_thread(_select, list(rows.values()), search.casefold().split())
         return sorted(summaries, key=lambda summary: summary.created_at, reverse=True)
 
@@ -64,10 +64,6 @@ class Directory:
                 else:
                     self._all[row.key] = row.value
         return self._all
-
-
-def _key(user_id: str, conversation_id: str) -> str:
-    return f"{key_of(user_id)}.{conversation_id}"
 
 
 def _select(rows: list[bytes], words: list[str]) -> list[ConversationSummary]:

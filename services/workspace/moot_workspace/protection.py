@@ -53,11 +53,11 @@ class Protection:
 
     def before_command(self, folder: Folder) -> None:
         """A mount protects only what exists, and is no link. Raises Refused."""
-        settings = [self.env_file] if self.env_file.is_relative_to(folder.root) else []
+        at_risk = self.env_file.is_relative_to(folder.root) and not self._is_excepted(self.env_file, folder.root)
+        settings = [self.env_file] if at_risk else []
         if link := next((each for each in (*settings, *folder.read_only) if os.path.realpath(each) != str(each)), None):
-            fix = "start Moot from another folder" if link in settings else "name it in MOOT_WORKSPACE_WRITABLE"
-            cause = f"{link} is a link, which the sandbox cannot protect. The user must replace it, or {fix}."
-            raise Refused("unprotected", cause)
+            fix = "The user must replace it, or name it in MOOT_WORKSPACE_WRITABLE."
+            raise Refused("unprotected", f"{link} is a link, which the sandbox cannot protect. {fix}")
         if settings and not self.env_file.exists():
             with open(os.open(self.env_file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 file.write(_EMPTY_SETTINGS)
@@ -69,10 +69,12 @@ class Protection:
         ours = [each for each in (*self.teams, *self.loaded) if each.is_relative_to(root) and not folder.hides(each)]
         for missing in (each for each in ours if not os.path.lexists(each)):
             missing.mkdir(parents=True, exist_ok=True)
-        excepted = [Path(os.path.normpath(root / Path(each).expanduser())) for each in self.writable]
         git = [part for each in _repositories(folder) for part in (_runnable_in(each) if self.commits else [each])]
         found = {*ours, *git, *([root] if beside_teams else [])}
-        return sorted(each for each in found if not any(map(each.is_relative_to, excepted)))
+        return sorted(each for each in found if not self._is_excepted(each, root))
+
+    def _is_excepted(self, path: Path, root: Path) -> bool:
+        return any(path.is_relative_to(os.path.normpath(root / Path(each).expanduser())) for each in self.writable)
 
 
 def _runnable_in(repository: Path) -> list[Path]:

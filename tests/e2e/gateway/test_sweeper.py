@@ -6,22 +6,16 @@ import signal
 import pytest
 
 from tests.support.gateway import another_gateway
-from tests.support.model_server import ModelServer
-from tests.support.stack import Stack
+from tests.support.stack import running_stack
 from tests.support.workshop import calls, script
 
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
     """Its own, because these tests change routes."""
-    model = ModelServer().start()
-    stack = Stack(tmp_path_factory.mktemp("stack"), model)
-    try:
-        yield stack.start()
-    finally:
-        stack.stop()
-        model.stop()
-    assert model.refusals == model.script_errors == []
+    with running_stack(tmp_path_factory.mktemp("stack")) as stack:
+        yield stack
+    assert stack.model.refusals == stack.model.script_errors == []
 
 
 def route(stack, target, release):

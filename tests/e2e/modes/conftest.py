@@ -3,23 +3,18 @@ import pytest
 from tests.support.example_teams import EXAMPLES
 from tests.support.mode_script import Script
 from tests.support.mode_teams import write_mode_teams
-from tests.support.model_server import ModelServer
-from tests.support.stack import Stack
+from tests.support.stack import running_stack
 
 
 @pytest.fixture(scope="session")
 def modes_stack(tmp_path_factory):
     """Not the common stack, whose every start would pay for these many teams."""
-    folder, model = tmp_path_factory.mktemp("modes"), ModelServer().start()
+    folder = tmp_path_factory.mktemp("modes")
     (effects := folder / "effects").touch()
     env = {"EFFECTS": effects, "MOOT_RETRY_BACKOFF": 0.01}
-    stack = Stack(folder, model, env=env, teams=[write_mode_teams(folder / "teams"), EXAMPLES])
-    stack.effects = lambda chat: [line.split()[1] for line in effects.read_text().splitlines() if chat.id in line]
-    try:
-        yield stack.start()
-    finally:
-        stack.stop()
-        model.stop()
+    with running_stack(folder, env=env, teams=[write_mode_teams(folder / "teams"), EXAMPLES]) as stack:
+        stack.effects = lambda chat: [line.split()[1] for line in effects.read_text().splitlines() if chat.id in line]
+        yield stack
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pytest
 
 from moot_agents.authoring.checking import check_team
+from moot_agents.teams.files import Yaml
 from tests.support.team_files import write_team
 
 FLOW = """
@@ -167,6 +168,11 @@ def test_a_role_amends_the_agent_that_it_names_by_its_file(tmp_path):
 def test_a_number_that_stands_for_text_stays_as_written(tmp_path, phone):
     team, _ = check(tmp_path, SINGLE + f"firm: {{phone: {phone}}}\nlimits: {{max_turns: 010, max_budget_usd: 0.50}}")
     assert (team.firm.phone, team.spec.limits.max_turns, team.spec.limits.max_budget_usd) == (phone, 10, 0.5)
+
+
+def test_any_other_number_is_a_number_however_it_begins(tmp_path):
+    read = Yaml(tmp_path / "team.yaml", "values: [05, +1000000, +0.0001, 0x10, 1_000]").value
+    assert read == {"values": [5, 1_000_000, 0.0001, 16, 1000]}
 
 
 def test_the_lowest_limit_wins(tmp_path):

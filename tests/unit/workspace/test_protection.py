@@ -100,11 +100,13 @@ async def test_what_a_command_has_made_is_never_mounted(sandbox, root):
 
 
 @pytest.mark.parametrize("name", [".env", "linked/.git"])
-def test_no_command_runs_while_a_link_stands_where_a_mount_is_needed(root, name):
+def test_no_command_runs_while_a_link_stands_where_a_mount_is_needed(root, name, monkeypatch):
     (root / name).symlink_to(root.parent / "elsewhere")
     protection = protection_of(root)
     with pytest.raises(Refused, match=f"{name} is a link"):
         protection.before_command(protection.folder(root))
+    monkeypatch.setenv("MOOT_WORKSPACE_WRITABLE", name)
+    (protection := protection_of(root)).before_command(protection.folder(root))
 
 
 def test_a_workspace_in_a_folder_of_teams_cannot_become_a_team_and_one_in_a_team_is_writable(root):

@@ -14,6 +14,7 @@ from typing import Any
 from moot_bus.errors import MootError
 from moot_cli import console
 from moot_cli.launcher.adoption import Adopted
+from moot_cli.racing import until_first  # noqa: F401 - it was released under this name
 
 _FIRST_DELAY_S, _LONGEST_DELAY_S, _STEADY_S = 0.1, 10, 10
 

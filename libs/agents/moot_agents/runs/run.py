@@ -130,7 +130,7 @@ class Run:
         return results[-1]
 
     async def flush(self) -> None:
-        if self._deferred:
+        if self._deferred or self.state.claim is None:
             await self.write(lambda _: None)
 
     async def step(self, key: str, work: Callable[[], Awaitable[Any]]) -> Any:

@@ -93,7 +93,7 @@ class Worker:
 
         run = Run(self.workplace, conversation, state.id, claim.holder, team, agent or team.lead)
         if delivery == 1 and state.start and state.claim is None and conversation.state.crew is None:
-            # This saves a commit, and nothing is done before a first write. Later claims count towards `stuck`.
+            # This saves a commit, for every step begins with a write. A later delivery is claimed at once, and counted.
             run.first_claim = claim
             return run
 

@@ -49,7 +49,9 @@ def read_cast(
             findings.add_error(error)
     for fields, location in orchestration.inline_agents():
         name = fields["name"].strip()
-        filed = cast.get(slug(name)) or cast.get(file_names(cast).get(name, ""))
+        # One that brings its own prompt is another agent than the one in a file that happens to have its name.
+        by_file = None if fields.get("prompt") or fields.get("spec") else cast.get(file_names(cast).get(name, ""))
+        filed = cast.get(slug(name)) or by_file
         given = filed.agent.model_dump(exclude_unset=True) | fields | {"name": filed.agent.name} if filed else fields
         agent, own_tools = make_agent(source, given, *within, *location), "tools" in fields
         if not (filed or agent.prompt or agent.spec):

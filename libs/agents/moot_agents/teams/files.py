@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,16 +61,27 @@ def read_text(path: Path) -> str:
         raise TeamError(path, str(error)) from error
 
 
+_DIALLED = ("phone", "wechat")
+"""As numbers, the values of these keys would lose a leading `0` or `+`."""
+
+
 class _Loader(yaml.SafeLoader):
-    """`yes`, `no`, `on`, dates and times of day stay text, as in YAML 1.2.
+    """As in YAML 1.2, `yes`, `no`, `on`, dates and times of day stay text, and `010` is ten."""
 
-    So does what may be a telephone number, such as `+85255500100` or `021`. A key that wants a number still gets one.
-    """
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+            if key.value in _DIALLED and value.tag.endswith((":int", ":float")):
+                value.tag = "tag:yaml.org,2002:str"
+        return super().construct_mapping(node, deep)
+
+    def construct_decimal(self, node: yaml.ScalarNode) -> int:
+        return int(node.value) if re.fullmatch(r"[-+]?[0-9]+", node.value) else self.construct_yaml_int(node)
 
 
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_decimal)
 _Loader.yaml_implicit_resolvers = {
     first: [
-        (tag, re.compile(rf"(?!.*:|\+[\d.]{{6}}|0\d){pattern.pattern}", pattern.flags))
+        (tag, re.compile(f"(?!.*:){pattern.pattern}", pattern.flags))
         for tag, pattern in resolvers
         if not tag.endswith(("timestamp", "value")) and not (tag.endswith("bool") and first not in "tTfF")
     ]
