@@ -42,9 +42,10 @@ NO_TELEMETRY = {
     "OTEL_SDK_DISABLED": "true",
     "DO_NOT_TRACK": "1",
 }
-GIVE_UP_S = 300
+GIVE_UP_S = 150
 
 console = Console(width=120)
+failed = []
 
 
 async def measure_moot(model, name):
@@ -59,6 +60,9 @@ def measure_peer(python, peer, model, name):
         done = subprocess.run(command, env=env, stdout=subprocess.PIPE, timeout=GIVE_UP_S, check=True)
     except subprocess.TimeoutExpired:
         console.print(f"{peer} did not finish `{name}` in {GIVE_UP_S} s")
+        return {}
+    except subprocess.CalledProcessError:
+        failed.append(f"`{name}` of {peer}")
         return {}
     return json.loads(done.stdout.splitlines()[-1])
 
@@ -106,11 +110,14 @@ def main():
     for name in (name for name in wanted if name not in shared):
         console.rule(name)
         if name in PARTS:
-            subprocess.run([sys.executable, "-m", f"tests.bench.{name}"])
+            if subprocess.run([sys.executable, "-m", f"tests.bench.{name}"]).returncode:
+                failed.append(f"`{name}`")
             continue
         with model_process() as model:
             for label, value in uvloop.run(alone.MEASURES[name](model)).items():
                 console.print(f"{value:10,.2f}  {label}", highlight=False)
+    if failed:
+        sys.exit(f"Failed, or missed a target of its own: {', '.join(failed)}")
 
 
 main()

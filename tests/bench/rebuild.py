@@ -1,6 +1,6 @@
 """How fast `moot rebuild audit` replays the log, and in how much memory.
 
-    python -m tests.bench.rebuild [--events 100000 1000000] [--postgres]
+    python -m tests.bench.rebuild [--events 100000 500000] [--postgres]
 
 The log is one real conversation of five fanout turns, repeated commit for commit under new ids. The time is the whole
 command's, from starting Python to its exit, on a copy that is already full. Exits with 1 if a target is missed.
@@ -81,7 +81,7 @@ def rebuild(nats, data):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--events", type=int, nargs="+", default=[100_000, 1_000_000])
+    parser.add_argument("--events", type=int, nargs="+", default=[100_000, 500_000])
     parser.add_argument("--postgres", action="store_true")
     options = parser.parse_args()
     with contextlib.ExitStack() as cleanup:

@@ -1,11 +1,13 @@
 """LangGraph with its SQLite checkpointer. Only the lead streams, as in Moot.
 
-`tuned` makes each specialist one model call rather than an agent, and stores only what each step adds to the messages.
+`tuned` makes each specialist one model call rather than an agent, stores only what each step adds to the messages, and
+has the SDK's faster transport, as Moot has.
 """
 
 import contextlib
 from typing import Annotated
 
+from anthropic import AsyncAnthropic, DefaultAioHttpClient
 from langchain.agents import AgentState, create_agent
 from langchain_anthropic import ChatAnthropic
 from langchain_core.messages import AIMessageChunk, HumanMessage, SystemMessage
@@ -38,11 +40,15 @@ def as_tool(name, prompt, model, tuned):
 @contextlib.asynccontextmanager
 async def running(variant, database):
     tuned = variant == "tuned"
-    quiet = ChatAnthropic(model=SMALL, max_tokens=MAX_TOKENS, disable_streaming=True)
-    async with AsyncSqliteSaver.from_conn_string(str(database)) as checkpoints:
+    async with (
+        AsyncSqliteSaver.from_conn_string(str(database)) as checkpoints,
+        AsyncAnthropic(http_client=DefaultAioHttpClient()) as sdk,
+    ):
+        options = {"max_tokens": MAX_TOKENS, "async_client": sdk if tuned else None}
+        quiet = ChatAnthropic(model=SMALL, disable_streaming=True, **options)
         await checkpoints.setup()
         lead = create_agent(
-            model=ChatAnthropic(model=LARGE, max_tokens=MAX_TOKENS),
+            model=ChatAnthropic(model=LARGE, **options),
             tools=[as_tool(name, prompt, quiet, tuned) for name, prompt in SPECIALISTS.items()],
             checkpointer=checkpoints,
             system_prompt=LEAD_PROMPT,

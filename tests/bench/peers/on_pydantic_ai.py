@@ -1,13 +1,15 @@
 """Pydantic AI, with specialists as tools. Only the lead streams, as in Moot.
 
 `memory` stores nothing. `dbos` makes each turn a DBOS workflow on SQLite, and keeps the history out of its arguments,
-which is the variant that stores least.
+which is the variant that stores least. Both have the SDK's faster transport, as Moot has.
 """
 
 import contextlib
 
+from anthropic import AsyncAnthropic, DefaultAioHttpClient
 from pydantic_ai import Agent, FunctionToolset, Tool
 from pydantic_ai.models.anthropic import AnthropicModel
+from pydantic_ai.providers.anthropic import AnthropicProvider
 
 from tests.bench.workload import LARGE, LEAD_PROMPT, MAX_TOKENS, QUESTION, SMALL, SPECIALISTS
 
@@ -22,14 +24,16 @@ async def pass_on(ctx, events):
             _hearing[ctx.deps](event.part.content)
 
 
-def team(durable):
+def team(durable, provider):
     def agent(model, name, prompt, handler=None, **more):
         if durable:
             from pydantic_ai.durable_exec.dbos import DBOSDurability
 
             more["capabilities"] = [DBOSDurability(event_stream_handler=handler)]
         settings = {"max_tokens": MAX_TOKENS}
-        return Agent(AnthropicModel(model), name=name, instructions=prompt, model_settings=settings, **more)
+        return Agent(
+            AnthropicModel(model, provider=provider), name=name, instructions=prompt, model_settings=settings, **more
+        )
 
     def as_tool(name, prompt):
         expert, metadata = agent(SMALL, name, prompt), None
@@ -54,7 +58,8 @@ async def running(variant, database):
         from dbos import DBOS
 
         DBOS(config={"name": "bench", "system_database_url": f"sqlite:///{database}", "log_level": "ERROR"})
-    lead = team(durable)
+    sdk = AsyncAnthropic(http_client=DefaultAioHttpClient())
+    lead = team(durable, AnthropicProvider(anthropic_client=sdk))
 
     async def answer(conversation: str):
         streaming = {} if durable else {"event_stream_handler": pass_on}
@@ -73,5 +78,6 @@ async def running(variant, database):
     try:
         yield turn
     finally:
+        await sdk.close()
         if durable:
             DBOS.destroy()
