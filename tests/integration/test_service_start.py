@@ -30,9 +30,18 @@ def options(nats_server, tmp_path, monkeypatch):
     return Options(DataFolder(tmp_path))
 
 
-async def test_a_start_that_nats_interrupts_is_tried_again(options):
-    async with _started("test", failing(nats.errors.TimeoutError(), Unavailable("NATS")), options) as (bus, offer):
+async def test_a_start_that_nats_interrupts_is_tried_again_however_quickly_each_try_fails(options, monkeypatch):
+    monkeypatch.setattr("moot_bus.service._START_PAUSE_S", 0)
+    errors = [nats.errors.TimeoutError(), Unavailable("NATS")] * 10
+    async with _started("test", failing(*errors), options) as (bus, offer):
         assert (bus.client.is_connected, offer.url) == (True, "started")
+
+
+async def test_it_is_given_up_in_the_end(options, monkeypatch):
+    monkeypatch.setattr("moot_bus.service._START_PATIENCE_S", 0)
+    with pytest.raises(Unavailable, match="NATS"):
+        async with _started("test", failing(Unavailable("NATS")), options):
+            pass
 
 
 async def test_any_other_failure_to_start_is_reported_at_once(options):

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import socket
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -25,7 +26,8 @@ from moot_contracts.workers import Announcement
 
 logger = logging.getLogger("moot.service")
 
-_START_TRIES = 6
+_START_PATIENCE_S, _START_PAUSE_S = 30, 0.5
+"""An election may take ten seconds, during which every try fails at once."""
 
 
 @dataclass(frozen=True)
@@ -93,16 +95,17 @@ async def serve(name: str, service: Service, options: Options, on_ready: Callabl
 @asynccontextmanager
 async def _started(name: str, service: Service, options: Options) -> AsyncIterator[tuple[Bus, Offer]]:
     """A start that meets a restart of NATS, or an election in its cluster, is tried again."""
-    for tries_left in reversed(range(_START_TRIES)):
+    deadline = time.monotonic() + _START_PATIENCE_S
+    while True:
         async with AsyncExitStack() as stack:
             bus = await stack.enter_async_context(Bus.connect(NatsAccess.find(options.data, name), name))
             try:
                 offer = await stack.enter_async_context(service(bus, options))
             except (nats.errors.Error, Unavailable) as error:
-                if not tries_left or getattr(error, "service", "NATS") != "NATS":
+                if time.monotonic() > deadline or getattr(error, "service", "NATS") != "NATS":
                     raise
                 logger.warning("could not start (%s); trying again", error)
-                await asyncio.sleep(0.5)
+                await asyncio.sleep(_START_PAUSE_S)
                 continue
             yield bus, offer
             return
