@@ -26,8 +26,8 @@ from moot_contracts.workers import Announcement
 
 logger = logging.getLogger("moot.service")
 
-_START_PATIENCE_S, _START_PAUSE_S = 30, 0.5
-"""An election may take ten seconds, during which every try fails at once."""
+_START_PATIENCE_S, _START_PAUSE_S = 120, 0.5
+"""An election may take ten seconds, and another may follow it."""
 
 
 @dataclass(frozen=True)
