@@ -8,26 +8,25 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from typing import Any, Self
 
 import nats.errors
-from faststream.nats import NatsBroker, NatsMessage
+from faststream.nats import NatsBroker
 from nats.aio.client import Client
-from pydantic import ValidationError
 
-from moot_bus import streams, tracing
+from moot_bus import streams
 from moot_bus.cancelling import keep_cancels
-from moot_bus.errors import MootError, Refused, Unavailable
+from moot_bus.errors import MootError, Unavailable
 from moot_bus.reading import Reader
+from moot_bus.requesting import Answering, ask
+from moot_bus.requesting import undecoded as undecoded
 from moot_bus.routes import Routes
 from moot_bus.security import inbox_prefix, security_of, why_not_connected
 from moot_bus.settings import NatsAccess
-from moot_bus.table import MAX_VALUE_BYTES, Table
+from moot_bus.table import Table
 from moot_contracts import subjects
-from moot_contracts.base import explain
-from moot_contracts.requests import Q, R, Refusal, Verb
+from moot_contracts.requests import Q, R, Verb
 
 logger = logging.getLogger("moot.bus")
 
 MINIMUM_SERVER = (2, 12)
-_REFUSED = "Moot-Refused"
 _NO_LEADER = 10008
 
 
@@ -40,8 +39,7 @@ class Bus:
         self.on_reconnect = on_reconnect
         """Called when the connection is back, and messages may have been missed."""
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._answering: list[Any] = []
-        self._responses: set[asyncio.Task[Any]] = set()
+        self._answering = Answering(broker, client, self.spawn)
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -100,58 +98,13 @@ class Bus:
     async def request(self, verb: Verb[Q, R], body: Q, sticky: str, release: str | None = None) -> R:
         """Ask a service. `sticky` (a conversation or user id) keeps related requests on one release."""
         subject = subjects.request(verb.service, release or self.routes.release(verb.service, sticky), verb.name)
-        if len(data := body.encode()) > MAX_VALUE_BYTES:
-            raise Refused("too_large", f"the request to {verb.service} is over {MAX_VALUE_BYTES:,} bytes")
-        try:
-            reply = await self.client.request(subject, data, timeout=verb.timeout_s, headers=tracing.headers())
-        except nats.errors.Error as error:
-            raise Unavailable(verb.service) from error
-        if reply.headers and _REFUSED in reply.headers:
-            refusal = Refusal.model_validate_json(reply.data)
-            if refusal.code == "unavailable":
-                raise Unavailable(verb.service, refusal.message)
-            raise Refused(refusal.code, refusal.message)
-        return verb.reply.model_validate_json(reply.data)
+        return await ask(self.client, subject, verb, body)
 
     async def answer(self, verb: Verb[Q, R], release: str, handler: Callable[[Q], Awaitable[R]]) -> None:
-        """Serve a verb, sharing the requests with the other workers of this release."""
-
-        async def respond(data: bytes, inbox: str, headers: dict[str, str] | None) -> None:
-            try:
-                with tracing.answering(f"{verb.service} {verb.name}", headers):
-                    reply = (await handler(verb.request.model_validate_json(data))).encode()
-                if len(reply) > MAX_VALUE_BYTES:
-                    raise Refused("too_large", "the reply is too large: ask for less")
-                await self.client.publish(inbox, reply)
-            except Exception as error:
-                await self.client.publish(inbox, _refusal(error).encode(), headers={_REFUSED: "1"})
-
-        subject = subjects.request(verb.service, release, verb.name)
-        subscriber = self.broker.subscriber(subject, queue=verb.service, no_reply=True, decoder=undecoded)
-
-        @subscriber
-        async def receive(message: NatsMessage) -> None:
-            response = self.spawn(respond(message.body, message.reply_to, message.raw_message.headers))
-            self._responses.add(response)
-            response.add_done_callback(self._responses.discard)
-
-        await subscriber.start()
-        self._answering.append(subscriber)
-        # Until the server has the subscription, it tells callers that nobody is there. A flush may overtake it.
-        await self.client.flush()
-        await self.client.flush()
+        await self._answering.answer(verb, release, handler)
 
     async def stop_answering(self, patience_s: float) -> None:
-        """Leave new requests to the other workers, and finish those that have come."""
-        with contextlib.suppress(TimeoutError, nats.errors.Error):
-            async with asyncio.timeout(patience_s):
-                while self._answering and self.client.is_connected:
-                    # FastStream's own stop drops the requests that are on their way.
-                    subscriber = self._answering.pop()
-                    subscription, subscriber.subscription = subscriber.subscription, None
-                    await subscription.drain()
-                if self._responses:
-                    await asyncio.wait(self._responses)
+        await self._answering.stop(patience_s)
 
     async def _prepare(self, patience_s: float) -> None:
         version = self.client.connected_server_version
@@ -189,18 +142,3 @@ class Bus:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("background work failed", exc_info=error)
-
-
-async def undecoded(message: Any) -> Any:
-    """A FastStream decoder for handlers that take the message as it is."""
-    return message
-
-
-def _refusal(error: Exception) -> Refusal:
-    if isinstance(error, Refused):
-        return Refusal(code=error.code, message=str(error))
-    if isinstance(error, ValidationError):
-        return Refusal(code="invalid_request", message=explain(error))
-    if not isinstance(error, Unavailable):
-        logger.error("a request failed", exc_info=error)
-    return Refusal(code="unavailable", message=str(error) if isinstance(error, Unavailable) else type(error).__name__)
