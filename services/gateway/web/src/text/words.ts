@@ -15,3 +15,9 @@ export function useLanguage(): Language {
 export function useWords(): Words {
   return WORDS[useLanguage()];
 }
+
+/** A hook that gives one screen's words in the reader's language. */
+export function defineWords<W>(en: W, hans: NoInfer<W>, hant: NoInfer<W>): () => W {
+  const words: Record<Language, W> = { en, "zh-Hans": hans, "zh-Hant": hant };
+  return () => words[useLanguage()];
+}
