@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from moot_contracts.base import VERSION, Json
 from moot_contracts.events.business import *
+from moot_contracts.events.channels import *
 from moot_contracts.events.crew import *
 from moot_contracts.events.envelope import *
 from moot_contracts.events.flows import *
