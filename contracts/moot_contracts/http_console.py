@@ -17,11 +17,13 @@ class Identity(Contract):
     role: Role
     teams: list[str] | None = None
     expires_at: datetime | None = None
+    read_only: bool | None = None
+    """An auditor: an admin who may change nothing."""
 
 
 class NewNamedToken(Incoming):
     name: str = Field(pattern=NAME_PATTERN)
-    role: Literal["admin", "staff", "service"]
+    role: Literal["admin", "staff", "service", "auditor"]
     teams: list[str] = Field(default_factory=list, max_length=100)
     """Those that a service may use, or that staff are limited to. Staff with none reach every team."""
     days: float | None = Field(None, gt=0, le=36_500)

@@ -57,3 +57,12 @@ def test_the_check_fails_on_a_new_value_in_an_event_or_a_reply(tmp_path, monkeyp
     documents[f"{file}.json"]["$defs"][model]["properties"][field]["enum"].append("novel")
     result = CliRunner().invoke(command.main, arguments)
     assert (result.exit_code, f"{model}/properties/{field} now allows 'novel'" in result.output) == (1, True)
+
+
+@pytest.mark.parametrize(("places", "faults"), [(["requestBody"], 0), (["requestBody", "responses"], 1)])
+def test_only_a_body_that_no_client_reads_may_take_a_new_value(places, faults):
+    def api(kind):
+        route = {place: {"content": {"$ref": "#/components/schemas/Thing"}} for place in places}
+        return {"paths": {"/things": {"post": route}}, "components": {"schemas": {"Thing": schema(kind=kind)}}}
+
+    assert len(new_values(api(Literal["a", "b"]), api(Literal["a", "b", "c"]))) == faults

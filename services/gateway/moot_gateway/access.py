@@ -16,6 +16,11 @@ def bearer_token(connection: HTTPConnection) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+def check_may_write(caller: Caller) -> None:
+    if caller.read_only:
+        raise HttpProblem(403, "forbidden", "This is an auditor's token, which may only read.")
+
+
 async def _gateway(connection: HTTPConnection) -> Gateway:
     gateway: Gateway = connection.app.state.gateway
     return gateway
@@ -32,6 +37,8 @@ class _Requires(HTTPBearer):
         caller: Caller = await request.app.state.gateway.identify(bearer_token(request))
         if self._roles and caller.role not in self._roles:
             raise HttpProblem(403, "forbidden", f"This needs a token with the role {' or '.join(self._roles)}.")
+        if request.method not in ("GET", "HEAD"):
+            check_may_write(caller)
         return caller
 
 

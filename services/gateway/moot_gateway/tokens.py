@@ -29,6 +29,7 @@ class Caller(StoredToken):
     created_at: datetime | None = None
     claims: Json | None = None
     """The chosen ones of a JWT."""
+    read_only: bool | None = None
 
     @property
     def name(self) -> str:
@@ -107,9 +108,11 @@ class Tokens:
             raise Refused("conflict", f"a token named {name} exists: revoke it first, or choose another name")
         if role == "service" and not teams:
             raise Refused("invalid_request", "a service token needs at least one team")
-        if role == "admin" and teams:
-            raise Refused("invalid_request", "an admin reaches every team: use the role staff, or name no team")
+        if role in ("admin", "auditor") and teams:
+            raise Refused("invalid_request", f"an {role} reaches every team: use the role staff, or name no team")
         expires_at = now() + timedelta(days=days) if days else None
+        if role == "auditor":
+            return await self._store(Caller(role="admin", read_only=True, user_id=NAMED + name, expires_at=expires_at))
         return await self._store(Caller(role=role, user_id=NAMED + name, teams=teams or None, expires_at=expires_at))
 
     async def for_console(self) -> NamedToken:
@@ -133,7 +136,7 @@ class Tokens:
             await self._table.delete(key)
 
     async def _store(self, caller: Caller) -> NamedToken:
-        prefix = _LIMITED_PREFIX if caller.is_staff and caller.teams else "moot_"
+        prefix = _LIMITED_PREFIX if caller.read_only or (caller.is_staff and caller.teams) else "moot_"
         token, caller.created_at = prefix + secrets.token_hex(24), now()
         await self._table.put(_key(token), caller.encode())
         return _described(caller, token)
@@ -144,7 +147,7 @@ class Tokens:
 
 def _key(token: str) -> str:
     kind = "customer" if token.startswith(_CUSTOMER_PREFIX) else "named"
-    # A gateway of 0.1.0 would let limited staff reach every team, so their tokens have a hash that it cannot find.
+    # A gateway of 0.1.0 would ignore the limits of staff and auditors, so their tokens have a hash that it cannot find.
     digest = hashlib.sha3_256 if token.startswith(_LIMITED_PREFIX) else hashlib.sha256
     return f"{kind}.{digest(token.encode()).hexdigest()}"
 

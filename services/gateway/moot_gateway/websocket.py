@@ -15,7 +15,7 @@ from moot_contracts.base import Contract, Json
 from moot_contracts.http import Accepted
 from moot_contracts.text import clean
 from moot_gateway import chat, feed
-from moot_gateway.access import bearer_token
+from moot_gateway.access import bearer_token, check_may_write
 from moot_gateway.answers import take_answer
 from moot_gateway.bodies import parse_json
 from moot_gateway.gateway import Gateway
@@ -88,6 +88,8 @@ class Connection:
         gateway, after, sent, outcome = self._gateway, None, None, None
         if isinstance(frame, f.AuthFrame):
             return await self._renew(caller, frame.token)
+        if not isinstance(frame, f.SubscribeFrame | f.UnsubscribeFrame):
+            check_may_write(caller)
         if isinstance(frame, f.SendFrame):
             conversation_id, sent = await self._send(caller, frame)
             after = None if conversation_id in self._subscriptions else sent.seq - 1

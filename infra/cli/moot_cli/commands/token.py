@@ -31,7 +31,7 @@ def command(ctx: click.Context, as_json: bool, data: DataFolder) -> None:
 
 @command.command("create")
 @click.argument("name")
-@click.option("--role", type=click.Choice(["admin", "staff", "service"]), default="staff", show_default=True)
+@click.option("--role", type=click.Choice(["admin", "auditor", "staff", "service"]), default="staff", show_default=True)
 @click.option("--team", "teams", multiple=True, metavar="TEAM", help="A team that a service or staff are limited to.")
 @click.option("--days", type=float, help="How long it is valid.  [default: until it is revoked]")
 @json_option
@@ -39,8 +39,8 @@ def command(ctx: click.Context, as_json: bool, data: DataFolder) -> None:
 def create(name: str, role: str, teams: tuple[str, ...], days: float | None, as_json: bool, data: DataFolder) -> None:
     """Make a named token. It is shown only this once.
 
-    An admin may do everything; a service has its teams; staff have conversations, approvals and handovers, of every
-    team unless some are named.
+    An admin may do everything, and an auditor read everything; a service has its teams; staff have conversations,
+    approvals and handovers, of every team unless some are named.
     """
     from pydantic import ValidationError
 
@@ -69,7 +69,12 @@ def list_tokens(as_json: bool, data: DataFolder) -> None:
     return console.say_table(
         ("NAME", "ROLE", "TEAMS", "EXPIRES (UTC)"),
         (
-            (t.name, t.role, ", ".join(t.teams or ()), f"{t.expires_at:%Y-%m-%d %H:%M}" if t.expires_at else "never")
+            (
+                t.name,
+                "auditor" if t.read_only else t.role,
+                ", ".join(t.teams or ()),
+                f"{t.expires_at:%Y-%m-%d %H:%M}" if t.expires_at else "never",
+            )
             for t in named
         ),
     )

@@ -23,10 +23,19 @@ def breaks(old: Json, new: Json) -> list[str]:
 
 def new_values(old: Json, new: Json) -> list[str]:
     """What was added to an enum or a field's union. A released reader rejects the whole message that has one."""
-    known = set(_values(old, ""))
-    closed = {path for path, _ in known}
+    known, only_sent = set(_values(old, "")), tuple(_request_bodies(new))
+    closed = {path for path, _ in known if not path.startswith(only_sent)}
     added = [(path, value) for path, value in _values(new, "") if path in closed and (path, value) not in known]
     return [f"{path} now allows {value}, which a release cannot read: add a field or an event" for path, value in added]
+
+
+def _request_bodies(document: Json) -> Iterator[str]:
+    """The paths of the schemas that only the gateway reads. One that is older refuses a new value, and says why."""
+    uses: dict[str, set[bool]] = {}
+    for path, value in _values(document, ""):
+        if value.startswith("'#/components/"):
+            uses.setdefault(value[2:-1] + "/", set()).add("/requestBody/" in path)
+    return (schema for schema, in_request in uses.items() if all(in_request))
 
 
 def _values(node: Any, path: str) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from moot_contracts.base import new_id
 from moot_contracts.http import IssuedToken, NewToken
 from moot_contracts.http_console import Identity, NamedToken, NamedTokens, NewNamedToken
-from moot_gateway.access import Admin, Anyone, Shared, bearer_token
+from moot_gateway.access import Admin, Anyone, Shared, bearer_token, check_may_write
 from moot_gateway.problems import HttpProblem
 from moot_gateway.tokens import NAMED
 
@@ -21,6 +21,8 @@ async def create_token(request: Request, gateway: Shared, body: NewToken | None 
     caller = await gateway.identify(token) if "authorization" in request.headers else None
     if caller is None and not gateway.settings.anonymous:
         raise HttpProblem(401, "unauthorized", "Anonymous visitors are not admitted here: sign in first.")
+    if caller:
+        check_may_write(caller)
     if token and "." in token and caller and caller.is_customer:
         raise HttpProblem(403, "forbidden", "A JWT is renewed by whoever issued it.")
     own = caller.user_id if caller and caller.is_customer else None
@@ -43,7 +45,7 @@ async def create_console_token(gateway: Shared, _: Admin) -> NamedToken:
 @router.get("/me", response_model_exclude_none=True)
 async def get_identity(caller: Anyone) -> Identity:
     """Whose token this is."""
-    return Identity(user_id=caller.user_id, role=caller.role, teams=caller.teams, expires_at=caller.expires_at)
+    return Identity.model_validate(caller.as_json())
 
 
 @router.get("/named-tokens", response_model_exclude_none=True)
