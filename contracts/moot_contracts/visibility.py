@@ -21,6 +21,7 @@ CUSTOMER_FIELDS: dict[str, tuple[str, ...]] = {
     "state_update": ("state",),
     "error": ("code", "message"),
     "end": ("turnsUsed", "agentsCalled", "reason", "source", "output", "waiting"),
+    "turn_rated": ("rating", "comment"),
     "action_complete": ("toolName", "input", "output"),
     "notice_accepted": ("notice",),
     "payment_link_created": ("paymentId", "product", "url", "amount", "currency", "expiresAt"),

@@ -65,7 +65,7 @@ def _ends(witnessed):
         yield f"{key} has {count} ends"
     ended = {end["turnId"]: end["seq"] for end in _of(witnessed.events, "end")}
     for event in witnessed.events:
-        if event["seq"] > ended.get(event.get("turnId"), event["seq"]):
+        if event["type"] != "turn_rated" and event["seq"] > ended.get(event.get("turnId"), event["seq"]):
             yield f"event {event['seq']} follows the end of its turn"
 
 

@@ -13,7 +13,7 @@ from moot_client.errors import ApiError, TurnFailed
 from moot_client.results import Goal, Progress, Result, T, answer_taken_up, flow_over, message_answered
 from moot_client.transport import Transport
 from moot_contracts.base import Json, new_id
-from moot_contracts.events import Attachment, QuestionAsked
+from moot_contracts.events import Attachment, QuestionAsked, Rating
 from moot_contracts.http import Accepted, Cancelled, Decided, SignalAccepted, Transcript, WaitOutcome
 from moot_contracts.http_console import OpenWait, OpenWaits
 
@@ -162,6 +162,11 @@ class Conversation:
         path = f"{self._path}/decisions/{quote(decision_id, safe='')}"
         reply = await self._transport.request("POST", path, json={"approved": approved, "comment": comment})
         return Decided.model_validate(reply).verdict
+
+    async def rate(self, turn_id: str, rating: Rating, comment: str | None = None) -> None:
+        """Give a turn's answer a thumb `up` or `down`. The last rating counts."""
+        body = {"turnId": turn_id, "rating": rating, "comment": comment}
+        await self._transport.request("POST", f"{self._path}/feedback", json=body)
 
     async def act(self, tool: str, input: Json, *, language: str | None = None) -> object:
         """Run a tool that the team offers as a form, and return its output."""

@@ -92,6 +92,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
             state.payments |= {event.payment_id}
         case e.AnswerFlagged():
             state.flagged |= frozenset(event.found)
+        case e.TurnRated():
+            state.ratings = state.ratings | {event.turn_id: event}
         case e.HandedTo():
             state.handed_to = event
         case e.ClaimsChanged():
@@ -132,6 +134,7 @@ def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> N
             state.unchecked += tuple(filter(_is_from_user, state.inbox))
             state.inbox = []
             state.turns += 1
+            state.ratings = state.ratings | {turn.id: None}
         case e.GuardChecked() if event.input_seq:
             _apply_verdict(state, turn, event)
         case e.ContextInjected():

@@ -301,6 +301,8 @@ class State:
     inbox: list[e.UserMessage | e.HumanMessage | e.ActionComplete] = field(default_factory=list)
     """The input of the next turn."""
     message_seqs: dict[str, int] = field(default_factory=dict)
+    ratings: dict[str, e.TurnRated | None] = field(default_factory=dict)
+    """The last of every turn that has started. Copies of the state share it, so the fold replaces it."""
     language_sample: str = ""
     """The start of the latest message that is long enough to tell its language."""
     device: Json | None = None

@@ -29,7 +29,12 @@ def test_past_a_limit_one_customer_is_refused_on_every_transport_and_told_when_t
     run = {"threadId": "t", "runId": "r", "messages": [{"id": "c", "role": "user", "content": "Hi"}]}
     assert refused(stack.request("POST", f"{url}/v1/agui/workshop", token=chat.token, json=run), "rate_limited")
     other.answer(send(other, url).json())
-    chat.answer(second)
+    feedback = {"turnId": chat.answer(second).end["turnId"]}
+    rated = [
+        stack.request("POST", f"{url}{chat.path}/feedback", token=chat.token, json=feedback | {"rating": rating})
+        for rating in ("up", "down", "down", "up")
+    ]
+    assert ([each.status_code for each in rated], refused(rated[3], "rate_limited")) == ([202, 202, 202, 429], True)
 
     uploads = [stack.request("POST", f"{url}{chat.path}/attachments", token=chat.token) for _ in range(2)]
     assert (uploads[0].status_code, refused(uploads[1], "rate_limited")) == (422, True)
