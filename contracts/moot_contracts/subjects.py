@@ -8,6 +8,8 @@ from moot_contracts.base import VERSION
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 DEFAULT_RELEASE = "stable"
+SANDBOX = "conv_sandbox"
+"""The kind of id that a sandbox fork has."""
 
 EVENTS = "moot.events"
 LIVE = "moot.live"
@@ -35,6 +37,11 @@ FOLLOW_UP = Address("followup", "any", "any")
 
 def is_name(text: str) -> bool:
     return _NAME.fullmatch(text) is not None
+
+
+def is_sandbox(conversation_id: str) -> bool:
+    """Whether it is an operator's experiment. The id says so, so that a reader of the whole log needs no look-up."""
+    return conversation_id.startswith(f"{SANDBOX}_")
 
 
 def token(name: str) -> str:

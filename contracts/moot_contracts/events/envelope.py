@@ -29,6 +29,8 @@ class Event(Contract):
     type: str
     turn_id: str | None = None
     run_id: str | None = None
+    by: str | None = None
+    """Who caused it, such as the name of a token. Absent: the conversation's own user, or the team."""
 
     def address(self) -> Address | None:
         """Who must act on the commit that contains this event."""

@@ -20,6 +20,10 @@ class ConversationForked(Event):
     from_conversation_id: str
     at_seq: int
     by: str
+    sandbox: bool | None = None
+    """An operator's experiment: unseen by the user, with its own copy of their memory, and with no effect outside."""
+    run_tools: list[str] | None = None
+    """The tools with effects that a sandbox really runs all the same. `*` is all of them."""
 
 
 class ConversationRestored(FollowedUp):

@@ -64,6 +64,8 @@ class ModelComplete(Event):
     """The provider's own words."""
     provider: str | None = None
     """Absent: `anthropic`."""
+    fallback_from: str | None = None
+    """The agent's own model, if this call went to another."""
 
 
 class ModelQueued(Event):

@@ -98,6 +98,8 @@ class TurnStart(Event):
     """Repeated here for a specialist's worker, which reads nothing before the turn."""
     scheduled: dict[str, str] | None = None
     """Likewise the names of the scheduled messages that wait, by their ids."""
+    run_tools: list[str] | None = None
+    """Likewise, and only in a sandbox, the tools with effects that may run."""
 
 
 class Text(Event):

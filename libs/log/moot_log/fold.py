@@ -100,6 +100,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
             state.context = state.context.model_copy(update={"claims": event.claims})
         case e.NoticeAccepted():
             state.notice_accepted = True
+        case e.ConversationForked():
+            state.sandbox, state.run_tools = bool(event.sandbox), tuple(event.run_tools or ())
         case e.ConversationErased():
             gone = State(seq=state.seq, position=state.position, erased=True)
             for each in fields(State):
@@ -128,6 +130,8 @@ def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> N
         case e.TurnStart():
             turn.start, turn.input_index = event, len(state.history)
             state.context = event.context or state.context
+            if event.run_tools is not None:
+                state.sandbox, state.run_tools = True, tuple(event.run_tools)
             flow_fold.add_scheduled(state, event.scheduled or {})
             turn.messages = [item for item in state.inbox if isinstance(item, e.UserMessage)]
             state.history += [entry for item in state.inbox for entry in history.input_entries(item, event.seq)]

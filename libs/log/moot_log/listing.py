@@ -6,7 +6,7 @@ from moot_bus.bus import Bus
 from moot_contracts.events import ConversationCreated
 from moot_contracts.http import ConversationSummary
 from moot_contracts.requests import Fact
-from moot_contracts.subjects import key_of
+from moot_contracts.subjects import is_sandbox, key_of
 
 _TITLE_CHARS = 80
 
@@ -18,6 +18,7 @@ def summary_of(created: ConversationCreated) -> ConversationSummary:
         team=created.team,
         created_at=created.at,
         created_by=created.created_by,
+        sandbox=is_sandbox(created.conversation_id) or None,
     )
 
 

@@ -333,6 +333,10 @@ class State:
     handed_to: e.HandedTo | None = None
     created_by: str | None = None
     context: e.AppContext = field(default_factory=e.AppContext)
+    sandbox: bool = False
+    """It is an operator's experiment."""
+    run_tools: tuple[str, ...] = ()
+    """The tools with effects that such an experiment may run."""
 
     def open_waits(self) -> list[e.QuestionAsked | e.WaitStarted | e.MessageScheduled]:
         return [wait.start for wait in self.waits.values() if wait.end is None]

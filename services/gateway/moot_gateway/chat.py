@@ -68,6 +68,7 @@ async def create(
         user_id=user_id,
         team=team,
         created_by=None if user_id == caller.user_id else caller.user_id,
+        by=None if user_id == caller.user_id else caller.name,
         metadata=metadata if caller.is_application else None,
         client_metadata=None if caller.is_application else metadata,
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import contextvars
 import hmac
 from collections.abc import AsyncIterator, Callable
 
@@ -11,7 +12,7 @@ from moot_bus.service import Options
 from moot_bus.team_catalogue import Teams
 from moot_contracts.base import now
 from moot_contracts.events import ClaimsChanged, Event
-from moot_contracts.subjects import is_name
+from moot_contracts.subjects import is_name, is_sandbox
 from moot_contracts.workers import TeamInfo
 from moot_gateway.attachments import Attachments
 from moot_gateway.directory import Directory
@@ -23,6 +24,7 @@ from moot_gateway.site import read_presentation
 from moot_gateway.spending import Spending
 from moot_gateway.tokens import OPERATOR, Caller, Tokens
 from moot_log.conversation import Conversation
+from moot_log.decisions.authors import attribute
 from moot_log.decisions.releases import keep_releases
 from moot_log.draft import Draft
 from moot_log.log import Log
@@ -31,6 +33,9 @@ from moot_log.waiting import Waiting
 
 Rule = Callable[[Draft, str], object]
 """A function of `moot_log.decisions`, given the draft and the release that a new turn would go to."""
+
+_acting: contextvars.ContextVar[Caller | None] = contextvars.ContextVar("acting", default=None)
+"""Who has the conversation open, so that no route can forget to say who wrote."""
 
 
 class Gateway:
@@ -75,39 +80,45 @@ class Gateway:
 
     async def check(self, caller: Caller, conversation_id: str) -> None:
         """Raise 404 unless the caller may read this conversation. Reads at most its first event."""
+        _check_id(caller, conversation_id)
         if (state := self.log.last_known(conversation_id)) and caller.may_reach(
             state.user_id, state.team, state.created_by
         ):
             return
-        if is_name(conversation_id):
-            first = await self.log.first_event(conversation_id)
-            if first.get("type") == "conversation_created" and caller.may_reach(
-                first["userId"], first["team"], first.get("createdBy")
-            ):
-                return
+        first = await self.log.first_event(conversation_id)
+        if first.get("type") == "conversation_created" and caller.may_reach(
+            first["userId"], first["team"], first.get("createdBy")
+        ):
+            return
         raise _not_found()
 
     @contextlib.asynccontextmanager
     async def open(self, caller: Caller, conversation_id: str) -> AsyncIterator[Conversation]:
-        """A conversation that the caller may reach, as it is now, or else 404."""
-        if not is_name(conversation_id):
-            raise _not_found()
+        """A conversation that the caller may reach, as it is now, or else 404. What is written meanwhile is theirs."""
+        _check_id(caller, conversation_id)
         async with self.log.open(conversation_id) as conversation:
             if not conversation.state.seq and await self.log.last_position(conversation_id):
                 await conversation.read_tail()
             state = conversation.state
             if not state.user_id or not caller.may_reach(state.user_id, state.team, state.created_by):
                 raise _not_found()
-            yield conversation
+            outer = _acting.set(caller)
+            try:
+                yield conversation
+            finally:
+                _acting.reset(outer)
 
     async def write(self, conversation: Conversation, rule: Rule, by: Caller | None = None) -> list[Event]:
         """Store what a rule adds to the draft, or answer 503. For input, `by` keeps the user's claims up to date."""
+        author = _acting.get()
 
         def routed(draft: Draft) -> None:
             if by and has_new_claims(by, draft.state):
                 draft.add(ClaimsChanged(claims=by.claims or {}))
             rule(draft, self.bus.routes.release("coordinator", conversation.id, draft.state.team))
             keep_releases(draft, self.bus.routes)
+            if author and author.user_id != conversation.state.user_id:
+                attribute(draft, author.name)
 
         if self._writes >= self.limits.writes:
             raise HttpProblem(503, "overloaded", "The gateway has too much to store just now. Try again.")
@@ -124,6 +135,11 @@ class Gateway:
 
 def has_new_claims(caller: Caller, state: State) -> bool:
     return caller.user_id == state.user_id and (caller.claims or {}) != state.context.claims
+
+
+def _check_id(caller: Caller, conversation_id: str) -> None:
+    if not is_name(conversation_id) or (is_sandbox(conversation_id) and not caller.is_staff):
+        raise _not_found()
 
 
 def _not_found() -> HttpProblem:

@@ -109,6 +109,8 @@ async def make_call(attempt: Attempt, on_failure: Callable[[ModelFailed], None])
     finally:
         streamer.stop()
     outcome = _outcome(start, model, reply, None)
+    if (own := run.workplace.outside.chain(question.agent.model)[0].id) != model.id:
+        outcome.fallback_from = own
     if guarded and guarded.is_blocked:
         # The agent's work ends here, and its history has what was shown.
         content, outcome.stop_reason = [{"type": "text", "text": guarded.text}], "end_turn"

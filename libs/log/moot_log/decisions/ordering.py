@@ -65,6 +65,9 @@ def start_turn(draft: Draft, release: str, budget_usd: float = 0, *, resumes: bo
         message_ids += [mail.message_id for mail in crew.mail_for(LEADER)] if crew else []
         context = None if draft.state.context.is_empty else draft.state.context
         start = TurnStart(message_ids=message_ids, release=release, budget_usd=budget_usd, context=context)
+        start.run_tools = [*draft.state.run_tools] if draft.state.sandbox else None
+        written = (item for item in draft.state.inbox if isinstance(item, UserMessage))
+        start.by = next((item.by for item in written if item.by and item.message_source == "user"), None)
         waits = draft.state.open_waits()
         start.scheduled = {
             each.wait_id: each.name or "" for each in waits if isinstance(each, MessageScheduled)
