@@ -1,55 +1,79 @@
-import { type MouseEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
+import { defineWords } from "../text/words";
 import { Dialog } from "../ui/Dialog";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
+
+const useWords = defineWords(
+  { sure: "Are you sure?", back: "Go back" },
+  { sure: "确定吗？", back: "返回" },
+  { sure: "確定嗎？", back: "返回" },
+);
 
 interface Props {
   does: () => Promise<unknown>;
   /** What the user must agree to first. */
   confirm?: string;
   look?: "primary" | "danger";
+  /** A name for what it does, if its label changes while that stays the same. */
+  effect?: string;
   children: ReactNode;
 }
 
-/** The second click of a double click may land on what has just moved under the pointer. */
-function firstClick(act: () => void) {
-  return (event: MouseEvent) => event.detail < 2 && act();
-}
-
 /** A button that changes something, and says why if it could not. */
-export function Act({ does, confirm, look, children }: Props) {
+export function Act({ does, confirm, look, effect, children }: Props) {
   const { attempt, busy, error } = useAttempt();
   const [asking, setAsking] = useState(false);
-  function go() {
-    setAsking(false);
-    void attempt(does);
-  }
+  const go = () => void attempt(does);
   return (
     <>
       <button
         type="button"
         className={`button ${look ?? ""}`}
+        data-effect={effect ?? true}
         disabled={busy}
-        onClick={firstClick(confirm ? () => setAsking(true) : go)}
+        onClick={confirm ? () => setAsking(true) : go}
       >
         {children}
       </button>
       <Problem error={error} />
-      {asking && (
-        <Dialog title="Are you sure?" onClose={() => setAsking(false)}>
-          <div className="stack">
-            <p>{confirm}</p>
-            <div className="row">
-              <button type="button" className="button primary" onClick={firstClick(go)}>
-                {children}
-              </button>
-              <button type="button" className="button" onClick={() => setAsking(false)}>
-                Go back
-              </button>
-            </div>
-          </div>
-        </Dialog>
+      {asking && confirm && (
+        <Confirm question={confirm} onYes={go} onClose={() => setAsking(false)}>
+          {children}
+        </Confirm>
       )}
     </>
+  );
+}
+
+interface ConfirmProps {
+  question: string;
+  onYes: () => void;
+  /** Called after either answer. */
+  onClose: () => void;
+  /** The label of the button that agrees. */
+  children: ReactNode;
+}
+
+export function Confirm({ question, onYes, onClose, children }: ConfirmProps) {
+  const words = useWords();
+  function agree() {
+    onClose();
+    onYes();
+  }
+  return (
+    <Dialog title={words.sure} onClose={onClose}>
+      <div className="stack">
+        <p>{question}</p>
+        <div className="row">
+          <button type="button" className="button primary" data-effect onClick={agree}>
+            {children}
+          </button>
+          <button type="button" className="button" onClick={onClose}>
+            {words.back}
+          </button>
+        </div>
+      </div>
+    </Dialog>
   );
 }

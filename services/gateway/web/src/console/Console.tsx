@@ -15,6 +15,7 @@ import { lazy, Suspense } from "react";
 import { SWRConfig } from "swr";
 import { Link, Redirect, Route, Router, Switch, useLocation } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
+import { defineWords, useLanguage } from "../text/words";
 import { Guard } from "../ui/Guard";
 import { IconButton } from "../ui/IconButton";
 import mark from "../ui/mark.svg";
@@ -25,6 +26,7 @@ import { ConversationPage } from "./conversation/ConversationPage";
 import { Inbox } from "./Inbox";
 import { Knowledge } from "./Knowledge";
 import { Leads } from "./Leads";
+import { LanguageSwitch } from "./language";
 import { ModelFailures } from "./ModelProblems";
 import { Releases } from "./Releases";
 import { SignIn } from "./SignIn";
@@ -33,19 +35,43 @@ import { TeamChat } from "./TeamChat";
 import { Teams } from "./Teams";
 import { Tokens } from "./Tokens";
 import { Waits } from "./Waits";
+import { useCommonWords } from "./words";
 
 const Overview = lazy(async () => ({ default: (await import("./Overview")).Overview }));
 
+const useWords = defineWords(
+  {
+    console: "Console",
+    signOut: "Sign out",
+    notStaff: "The console needs an admin or staff token, and this is not one.",
+    broken: "This view could not be drawn. Reload the page.",
+  },
+  {
+    console: "控制台",
+    signOut: "退出登录",
+    notStaff: "控制台需要管理员或员工的令牌，这个令牌不是。",
+    broken: "无法显示此页面，请刷新。",
+  },
+  {
+    console: "控制台",
+    signOut: "登出",
+    notStaff: "控制台需要管理員或職員的權杖，這個權杖不是。",
+    broken: "無法顯示此頁，請重新載入。",
+  },
+);
+
+const named = (en: string, hans: string, hant: string) => ({ en, "zh-Hans": hans, "zh-Hant": hant });
+
 const VIEWS = [
-  { path: "/overview", name: "Overview", icon: ChartColumn, view: Overview, admin: true },
-  { path: "/conversations", name: "Conversations", icon: MessagesSquare, view: Conversations },
-  { path: "/inbox", name: "Inbox", icon: InboxIcon, view: Inbox },
-  { path: "/waits", name: "Waits", icon: Hourglass, view: Waits },
-  { path: "/leads", name: "Leads", icon: UserRound, view: Leads },
-  { path: "/teams", name: "Teams", icon: Network, view: Teams },
-  { path: "/knowledge", name: "Knowledge", icon: BookOpen, view: Knowledge },
-  { path: "/releases", name: "Releases", icon: GitBranch, view: Releases, admin: true },
-  { path: "/tokens", name: "Tokens", icon: KeyRound, view: Tokens, admin: true },
+  { path: "/overview", name: named("Overview", "概览", "概覽"), icon: ChartColumn, view: Overview, admin: true },
+  { path: "/conversations", name: named("Conversations", "对话", "對話"), icon: MessagesSquare, view: Conversations },
+  { path: "/inbox", name: named("Inbox", "收件箱", "收件箱"), icon: InboxIcon, view: Inbox },
+  { path: "/waits", name: named("Waits", "等待", "等候"), icon: Hourglass, view: Waits },
+  { path: "/leads", name: named("Leads", "潜在客户", "潛在客戶"), icon: UserRound, view: Leads },
+  { path: "/teams", name: named("Teams", "团队", "團隊"), icon: Network, view: Teams },
+  { path: "/knowledge", name: named("Knowledge", "知识库", "知識庫"), icon: BookOpen, view: Knowledge },
+  { path: "/releases", name: named("Releases", "版本", "版本"), icon: GitBranch, view: Releases, admin: true },
+  { path: "/tokens", name: named("Tokens", "令牌", "權杖"), icon: KeyRound, view: Tokens, admin: true },
 ];
 
 function onError(error: unknown) {
@@ -66,13 +92,15 @@ export function Console() {
 }
 
 function Shell() {
+  const words = { ...useCommonWords(), ...useWords() };
+  const language = useLanguage();
   const [location] = useLocation();
   const { data: me, error } = useApi<Identity>("/v1/me");
   const name = useName();
   const staff = me?.role === "admin" || me?.role === "staff";
   const { data: inbox } = useApi<Waiting>(staff && "/v1/inbox", undefined, 3000);
-  if (!me) return <main className="centered muted">{error ? <Problem error={error} /> : "Loading…"}</main>;
-  if (!staff) return <SignIn refusal={`The console needs an admin or staff token, and this is a ${me.role}'s.`} />;
+  if (!me) return <main className="centered muted">{error ? <Problem error={error} /> : words.loading}</main>;
+  if (!staff) return <SignIn refusal={words.notStaff} />;
   const views = VIEWS.filter(({ admin }) => !admin || me.role === "admin");
   const waiting = inbox ? inbox.approvals.length + inbox.handovers.filter(({ takenBy }) => !takenBy).length : 0;
   return (
@@ -81,10 +109,11 @@ function Shell() {
         <p className="brand">
           <img src={mark} alt="" /> <strong>Moot</strong>
         </p>
-        <nav aria-label="Console">
+        <nav aria-label={words.console}>
           {views.map(({ path, name, icon: Icon }) => (
             <Link key={path} href={path} className="side-item" aria-current={location.startsWith(path)}>
-              <Icon /> {name} {path === "/inbox" && waiting > 0 && <span className="tag warn">{waiting}</span>}
+              <Icon /> {name[language]}{" "}
+              {path === "/inbox" && waiting > 0 && <span className="tag warn">{waiting}</span>}
             </Link>
           ))}
         </nav>
@@ -92,16 +121,14 @@ function Shell() {
           <span className="muted small" title={me.userId}>
             {name} · {me.role}
           </span>
+          <LanguageSwitch />
           <ThemeButton />
-          <IconButton icon={LogOut} label="Sign out" onClick={() => signOut()} />
+          <IconButton icon={LogOut} label={words.signOut} onClick={() => signOut()} />
         </footer>
       </aside>
       <div className="view">
         {me.role === "admin" && <ModelFailures />}
-        <Guard
-          key={location.split("/")[1]}
-          fallback={<p className="page bad">This view could not be drawn. Reload the page.</p>}
-        >
+        <Guard key={location.split("/")[1]} fallback={<p className="page bad">{words.broken}</p>}>
           <Suspense>
             <Switch>
               <Route path="/conversations/:id">{({ id }) => <ConversationPage key={id} id={id} />}</Route>

@@ -23,7 +23,7 @@ export function Form({ submit, does, children }: Props) {
   return (
     <form className="fields" aria-label={submit} onSubmit={onSubmit}>
       {children}
-      <button type="submit" className="button primary" disabled={busy}>
+      <button type="submit" className="button primary" disabled={busy} data-effect>
         {submit}
       </button>
       <Problem error={error} />

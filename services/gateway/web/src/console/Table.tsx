@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useCommonWords } from "./words";
 
 interface Props<Row> {
   label: string;
@@ -11,7 +12,8 @@ interface Props<Row> {
 }
 
 export function Table<Row>({ label, rows, keyOf, columns, empty }: Props<Row>) {
-  if (!rows?.length) return <p className="empty">{rows ? empty : "Loading…"}</p>;
+  const words = useCommonWords();
+  if (!rows?.length) return <p className="empty">{rows ? empty : words.loading}</p>;
   return (
     <div className="table-scroll">
       <table aria-label={label}>

@@ -55,7 +55,7 @@ export function ConversationPage({ id }: { id: string }) {
         </Link>
       )}
       {admin && (
-        <Act does={fork}>
+        <Act does={fork} effect="fork">
           <GitFork /> Fork from event {view.seq}
         </Act>
       )}
