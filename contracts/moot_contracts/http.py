@@ -74,6 +74,8 @@ class ConversationSummary(ConversationRef):
     running: bool | None = None
     created_by: str | None = None
     """The user id of the named token that made it for this user. Not shown to customers."""
+    sandbox: bool | None = None
+    """It is an operator's experiment, which only staff can see."""
 
 
 class Conversations(Contract):
