@@ -1,5 +1,6 @@
 import { type Identity, Moot, MootError, type Site, type TeamInfo } from "@moot/client";
 import { GATEWAY_URL } from "../gateway";
+import { keepDraftsOf } from "../thread/drafts";
 import { applyBrandColor } from "../ui/theme";
 import { hostToken } from "./host";
 import { useTab, useVisitor } from "./visitor";
@@ -20,6 +21,7 @@ export async function beginVisit(): Promise<Visit> {
   if (site.color) applyBrandColor(site.color);
   moot.http.token = await given;
   userId = moot.token ? await userOf(moot) : await returnOrSignIn();
+  keepDraftsOf(userId);
   if (useTab.getState().userId !== userId) useTab.setState({ userId, conversationId: undefined });
   return { site, userId, teams: await moot.teams() };
 }

@@ -10,15 +10,29 @@ export function stopwatch(ms: number): string {
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+const CLOCK = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+
+function calendar(date: Date) {
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return { year, month: "short", day: "numeric" } as const;
+}
+
+/** A date and a time, with the year unless it is this one. */
 export function moment(at: string, language: Language = "en"): string {
-  const style = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
-  return new Date(at).toLocaleString(language, style);
+  return new Date(at).toLocaleString(language, { ...calendar(new Date(at)), ...CLOCK });
+}
+
+/** The same, but only the time if it is today. */
+export function shortMoment(at: string, language: Language): string {
+  const date = new Date(at);
+  const today = date.toDateString() === new Date().toDateString();
+  return today ? date.toLocaleTimeString(language, CLOCK) : moment(at, language);
 }
 
 /** When the next day begins in UTC, by the reader's clock. */
 export function midnightUtc(): string {
   const at = new Date(new Date().setUTCHours(24, 0, 0, 0));
-  return at.toLocaleTimeString("en", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+  return at.toLocaleTimeString("en", CLOCK);
 }
 
 /** Model calls cost fractions of a cent. */
@@ -47,10 +61,9 @@ export function humanize(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }
 
-/** Any JSON value on one line. */
+/** Any JSON value on one line. A number has no separators, since it may be an order's or a phone's. */
 export function plainValue(value: unknown, words: { yes: string; no: string }): string {
   if (typeof value === "boolean") return value ? words.yes : words.no;
-  if (typeof value === "number") return value >= 10_000 ? value.toLocaleString("en") : String(value);
   if (typeof value !== "object") return String(value);
   if (value === null) return "–";
   if (Array.isArray(value)) return value.map((item) => plainValue(item, words)).join(", ");

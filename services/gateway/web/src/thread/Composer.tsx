@@ -6,7 +6,8 @@ import { useWords } from "../text/words";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
-import { EMPTY_DRAFT, type ThreadStore } from "./store";
+import { changeDraft, keepFile, useDraft } from "./drafts";
+import type { ThreadStore } from "./store";
 import "./composer.css";
 
 const MAX_FILES = 10;
@@ -15,7 +16,8 @@ const COMPOSING_KEY_CODE = 229;
 
 export function Composer({ thread, children }: { thread: ThreadStore; children: ReactNode }) {
   const words = useWords();
-  const { draft, view, conversation, send } = useStore(thread);
+  const { draftKey, view, conversation, send } = useStore(thread);
+  const draft = useDraft(draftKey);
   const stopping = useAttempt();
   const input = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
@@ -24,18 +26,18 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
   const answering = openQuestions(view).some(({ answerSchema }) => !answerSchema);
   const tooMany = draft.files.length > MAX_FILES;
   const ready = !tooMany && (draft.content.trim() !== "" || draft.files.length > 0);
-  const setFiles = (files: File[]) => thread.setState({ draft: { ...draft, files } });
+  const attach = (files: Iterable<File>) =>
+    changeDraft(draftKey, { files: [...draft.files, ...[...files].map(keepFile)] });
 
   useEffect(() => {
-    // On a phone the keyboard would cover the page.
-    if (matchMedia("(pointer: fine)").matches) input.current?.focus();
+    // On a phone the keyboard would cover the page. A frame must not take the focus from the site around it.
+    if (matchMedia("(pointer: fine)").matches && (parent === window || document.hasFocus())) input.current?.focus();
   }, []);
 
   function submit(event: { preventDefault(): void }) {
     event.preventDefault();
     if (!ready) return;
-    send({ ...draft, content: draft.content.trim() });
-    thread.setState({ draft: EMPTY_DRAFT });
+    send();
     input.current?.focus();
   }
 
@@ -55,12 +57,12 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
       {draft.files.length > 0 && (
         <ul className="plain-list row">
           {draft.files.map((file, index) => (
-            <li key={index} className="file">
+            <li key={file.id} className="file">
               <span>{file.name}</span>
               <IconButton
                 icon={X}
                 label={words.remove(file.name)}
-                onClick={() => setFiles(draft.files.toSpliced(index, 1))}
+                onClick={() => changeDraft(draftKey, { files: draft.files.toSpliced(index, 1) })}
               />
             </li>
           ))}
@@ -74,11 +76,11 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
         placeholder={answering ? words.answerPlaceholder : words.placeholder}
         enterKeyHint="send"
         value={draft.content}
-        onChange={(event) => thread.setState({ draft: { ...draft, content: event.target.value } })}
+        onChange={(event) => changeDraft(draftKey, { content: event.target.value })}
         onKeyDown={onKeyDown}
         onPaste={({ clipboardData }) => {
           // Word and Excel put a picture of the text on the clipboard beside it.
-          if (!clipboardData.getData("text/plain")) setFiles([...draft.files, ...clipboardData.files]);
+          if (!clipboardData.getData("text/plain")) attach(clipboardData.files);
         }}
       />
       <div className="composer-tools">
@@ -89,7 +91,7 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
           type="file"
           accept={FILE_TYPES}
           onChange={({ target }) => {
-            setFiles([...draft.files, ...(target.files ?? [])]);
+            attach(target.files ?? []);
             target.value = "";
           }}
         />

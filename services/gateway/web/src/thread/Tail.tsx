@@ -1,14 +1,17 @@
 import { MootError, runningAnswer } from "@moot/client";
 import { useStore } from "zustand";
 import { useWords } from "../text/words";
-import { explain, Problem } from "../ui/Problem";
+import { Problem, useExplain } from "../ui/Problem";
+import { useDraft } from "./drafts";
 import type { ThreadStore } from "./store";
 import { UserMessage } from "./UserMessage";
 
 /** What follows the log's entries: the messages on their way, and a sign that an answer is coming. */
 export function Tail({ thread }: { thread: ThreadStore }) {
   const words = useWords();
-  const { view, outbox, loading, error, resend, takeBack, recover } = useStore(thread);
+  const { view, draftKey, failures, loading, error, resend, takeBack, recover } = useStore(thread);
+  const { outbox } = useDraft(draftKey);
+  const explain = useExplain();
   const answer = runningAnswer(view);
   const waitsForPerson = view.entries.some(
     (entry) => entry.type === "approval_requested" && entry.turnId === answer?.turnId && !entry.verdict,
@@ -28,11 +31,11 @@ export function Tail({ thread }: { thread: ThreadStore }) {
           key={message.messageId}
           content={message.content}
           attachments={message.files}
-          pending={!message.error}
+          pending={!message.failed}
         >
-          {message.error !== undefined && (
+          {message.failed && (
             <p role="alert" className="row small bad">
-              {words.notSent} {explain(message.error, words)}
+              {words.notSent} {explain(failures[message.messageId])}
               <button type="button" className="link-button" onClick={() => resend(message)}>
                 {words.retry}
               </button>

@@ -4,6 +4,7 @@ import { viewOf } from "../teamViews";
 import { useWords } from "../text/words";
 import { Composer } from "./Composer";
 import { CrewPanel } from "./CrewPanel";
+import { useDraft } from "./drafts";
 import { Entries } from "./Entries";
 import { useMemory } from "./memory";
 import { type Reading, ReadingContext } from "./reading";
@@ -27,7 +28,8 @@ interface Props {
 
 export function Thread({ thread, approves, suggestions, gate }: Props) {
   const words = useWords();
-  const { team, conversation, view, outbox, loading, error } = useStore(thread);
+  const { team, conversation, view, draftKey, loading, error } = useStore(thread);
+  const { outbox } = useDraft(draftKey);
   const [formOpen, setFormOpen] = useState(false);
   const teamView = viewOf(team);
   const facts = useMemory(thread, Boolean(teamView));

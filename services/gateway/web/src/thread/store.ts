@@ -11,19 +11,8 @@ import {
   type View,
 } from "@moot/client";
 import { createStore, type StoreApi } from "zustand";
-
-export interface Draft {
-  content: string;
-  files: File[];
-}
-
-/** A message that the log does not show yet. */
-export interface Outgoing extends Draft {
-  messageId: string;
-  /** The agent's question that it answers. A flow's is answered by an ordinary message. */
-  waitId?: string;
-  error?: unknown;
-}
+import { FileProblem } from "../ui/Problem";
+import { changeDraft, contentOf, type DraftFile, draftAt, EMPTY_DRAFT, type Message, type Outgoing } from "./drafts";
 
 export interface Thread {
   team: TeamInfo;
@@ -33,14 +22,17 @@ export interface Thread {
   connected: boolean;
   /** Why the conversation cannot be read. */
   error?: unknown;
-  draft: Draft;
-  outbox: Outgoing[];
+  /** Where its draft and its outbox are kept. */
+  draftKey: string;
+  /** Why messages of the outbox were not sent, by `messageId`. */
+  failures: Record<string, unknown>;
   /** The conversation, ready to be written to. It is not created until it is needed. */
   writable(): Promise<Conversation>;
   /** What is remembered about the user. Neither of these creates the conversation. */
   recall(): Promise<Fact[]>;
   forget(key: string): Promise<void>;
-  send(draft: Draft): void;
+  /** Without a message, the draft is sent. */
+  send(message?: Message): void;
   resend(message: Outgoing): void;
   takeBack(message: Outgoing): void;
   /** Read the conversation again, if that has failed. */
@@ -59,46 +51,51 @@ export interface ThreadOptions {
   beforeWriting?: (conversation: Conversation, view: View) => Promise<void>;
 }
 
-export const EMPTY_DRAFT: Draft = { content: "", files: [] };
+/** The team with which a conversation is being created. Its first message is not the next new thread's to send. */
+let starting: string | undefined;
 
 /** One conversation as its user has it open. All that it shows comes from the log, except the outbox. */
 export function openThread({ moot, team, conversationId, byOperator, beforeWriting }: ThreadOptions): ThreadStore {
   const closed = new AbortController();
   let queue: Promise<unknown> = Promise.resolve();
 
-  const store = createStore<Thread>((set, get) => ({
+  const store = createStore<Thread>((_, get) => ({
     team,
     view: EMPTY_VIEW,
     loading: conversationId !== undefined,
     connected: true,
-    draft: EMPTY_DRAFT,
-    outbox: [],
-    writable: () => inTurn(prepare),
+    draftKey: conversationId ?? `new.${team.name}`,
+    failures: {},
+    writable: () => inTurn(() => prepare()),
     recall: async () => (await memory("GET")).facts,
     forget: async (key) => void (await memory("DELETE", key)),
-    send(draft) {
-      const { view, outbox } = get();
+    send(given) {
+      const { view, draftKey } = get();
+      const { outbox, ...draft } = draftAt(draftKey);
+      const { content, files } = given ?? draft;
       const question = openQuestions(view).find(
         ({ toolUseId, answerSchema, waitId }) =>
           toolUseId && !answerSchema && !outbox.some((each) => each.waitId === waitId),
       );
-      const message = {
-        ...draft,
-        messageId: newMessageId(),
-        waitId: draft.files.length ? undefined : question?.waitId,
-      };
-      set({ outbox: [...outbox, message] });
+      const waitId = files.length ? undefined : question?.waitId;
+      const message = { content: content.trim(), files, messageId: newMessageId(), waitId };
+      changeDraft(draftKey, { ...(!given && EMPTY_DRAFT), outbox: [...outbox, message] });
       get().resend(message);
     },
     resend(message) {
       mark(message, undefined);
-      inTurn(() => deliver(message)).catch((error) => mark(message, error));
+      inTurn(() => deliver(message)).then(
+        // An open thread shows it until the log does.
+        () => closed.signal.aborted && keepInOutbox(({ messageId }) => messageId !== message.messageId),
+        (error) => mark(message, error),
+      );
     },
     takeBack({ messageId, content, files }) {
-      const { draft, outbox } = get();
-      set({
-        draft: { content: [content, draft.content].filter(Boolean).join("\n"), files: [...files, ...draft.files] },
-        outbox: outbox.filter((message) => message.messageId !== messageId),
+      const draft = draftAt(get().draftKey);
+      changeDraft(get().draftKey, {
+        content: [content, draft.content].filter(Boolean).join("\n"),
+        files: [...files, ...draft.files],
+        outbox: draft.outbox.filter((message) => message.messageId !== messageId),
       });
     },
     recover() {
@@ -115,16 +112,30 @@ export function openThread({ moot, team, conversationId, byOperator, beforeWriti
     return done;
   }
 
-  async function prepare(): Promise<Conversation> {
+  async function prepare(key?: string): Promise<Conversation> {
     // Otherwise the message would be stored and answered, and the page would show neither.
     store.getState().recover();
     let { conversation } = store.getState();
     if (!conversation) {
-      conversation = await moot.start(team.name);
+      starting = team.name;
+      conversation = await moot.start(team.name, { key }).finally(() => {
+        starting = undefined;
+      });
+      moveDraft(conversation.id);
       void watch(conversation);
     }
     await beforeWriting?.(conversation, store.getState().view);
     return conversation;
+  }
+
+  /** Once this thread is closed, what is typed under its old key is meant for the next new conversation. */
+  function moveDraft(draftKey: string) {
+    const from = store.getState().draftKey;
+    const draft = draftAt(from);
+    const { outbox } = draft;
+    changeDraft(draftKey, closed.signal.aborted ? { outbox } : draft);
+    changeDraft(from, closed.signal.aborted ? { outbox: [] } : EMPTY_DRAFT);
+    store.setState({ draftKey });
   }
 
   async function memory(method: "GET" | "DELETE", key?: string): Promise<Facts> {
@@ -135,17 +146,33 @@ export function openThread({ moot, team, conversationId, byOperator, beforeWriti
   }
 
   async function deliver({ content, files, messageId, waitId }: Outgoing) {
-    const conversation = await prepare();
+    // With this key, a first message that is sent again after a reload finds the conversation that it began.
+    const conversation = await prepare(messageId);
     if (waitId && (await conversation.reply(waitId, content)) === "answered") return;
-    const uploads = await Promise.all(files.map((file) => conversation.upload(file, file.name)));
-    const attachments = uploads.map((upload) => upload.attachmentId);
+    const uploads = await Promise.all(files.map((file) => upload(conversation, file)));
+    const attachments = uploads.map(({ attachmentId }) => attachmentId);
     await conversation.send(content, { messageId, attachments, deviceInfo: device() });
   }
 
   function mark({ messageId }: Outgoing, error: unknown) {
-    store.setState(({ outbox }) => ({
-      outbox: outbox.map((message) => (message.messageId === messageId ? { ...message, error } : message)),
-    }));
+    const { draftKey, failures } = store.getState();
+    const failed = error !== undefined;
+    store.setState({ failures: { ...failures, [messageId]: error } });
+    changeDraft(draftKey, {
+      outbox: draftAt(draftKey).outbox.map((each) => (each.messageId === messageId ? { ...each, failed } : each)),
+    });
+  }
+
+  function keepInOutbox(wanted: (message: Outgoing) => boolean) {
+    const { draftKey } = store.getState();
+    const { outbox } = draftAt(draftKey);
+    if (!outbox.every(wanted)) changeDraft(draftKey, { outbox: outbox.filter(wanted) });
+  }
+
+  /** Those that were on their way when the page was left. Each is stored once, however often it is sent. */
+  function sendInterrupted() {
+    const { draftKey, resend } = store.getState();
+    for (const message of draftAt(draftKey).outbox) if (!message.failed) resend(message);
   }
 
   async function watch(conversation: Conversation) {
@@ -159,7 +186,10 @@ export function openThread({ moot, team, conversationId, byOperator, beforeWriti
               ? entry.waitId === waitId
               : entry.type === "user_message" && entry.messageId === messageId,
           );
-        store.setState(({ outbox }) => ({ view, loading: false, outbox: outbox.filter((each) => !stored(each)) }));
+        const { loading } = store.getState();
+        store.setState({ view, loading: false });
+        keepInOutbox((message) => !stored(message));
+        if (loading) sendInterrupted();
       }
     } catch (error) {
       store.setState({ error, loading: false });
@@ -167,7 +197,16 @@ export function openThread({ moot, team, conversationId, byOperator, beforeWriti
   }
 
   if (conversationId) void watch(moot.conversation(conversationId));
+  else if (team.name !== starting) queueMicrotask(sendInterrupted);
   return store;
+}
+
+async function upload(conversation: Conversation, file: DraftFile) {
+  const content = await contentOf(file);
+  if (!content) throw new FileProblem(file.name);
+  return conversation.upload(content, file.name).catch((cause) => {
+    throw new FileProblem(file.name, cause);
+  });
 }
 
 function device() {
