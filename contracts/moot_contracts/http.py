@@ -115,6 +115,15 @@ class EventPage(Contract):
     """The `after` of the following page."""
 
 
+class LogPage(Contract):
+    events: list[Json]
+    """Of any conversation, as stored, each with the `cursor` that follows it."""
+    next: str
+    """The `after` of the following page, now or later."""
+    more: bool
+    """Whether more is stored already. A page may be empty even so."""
+
+
 class AgentCall(Contract):
     agent_name: str
     display_name: str

@@ -31,7 +31,12 @@ FILES = {
 # What a module imports by a computed name.
 DYNAMIC = {"moot_search.documents": "moot_search.readers."}
 # These load only when a setting asks for them, and need an extra.
-OPTIONAL = ("moot_bus.spans", "moot_agents.models.wires.bedrock", "moot_agents.models.wires.vertex")
+OPTIONAL = (
+    "moot_audit.parquet",
+    "moot_bus.spans",
+    "moot_agents.models.wires.bedrock",
+    "moot_agents.models.wires.vertex",
+)
 # Each is pinned to one version by the package that it comes with, or comes with an extra of it.
 COMES_WITH = {"pydantic-core": "pydantic", "google-auth": "anthropic", "boto3": "anthropic", "botocore": "anthropic"}
 
@@ -102,7 +107,7 @@ def test_a_package_declares_all_that_it_imports(name):
 
 @pytest.mark.parametrize("name", [*SERVICES, "moot-backtest", "moot-cli", "moot-client", "moot-teams"])
 def test_a_package_asks_for_each_extra_that_its_imports_reach(name):
-    names, reached, waiting = installed_with(name), set(), modules_of(name)
+    names, reached, waiting = installed_with(name), set(), modules_of(name) - {*OPTIONAL}
     while waiting:
         reached |= waiting
         waiting = {each for module in waiting & FILES.keys() for each in imports_of(module)} - reached - {*OPTIONAL}

@@ -51,10 +51,12 @@ def event_stream(url, token, **headers):
         last_id = None
         for line in response.iter_lines():
             if line.startswith("id: "):
-                last_id = int(line[4:])
+                last_id = line[4:]
             elif line.startswith("data: "):
                 event = json.loads(line[6:])
-                assert event.get("seq") == last_id
+                assert last_id == (
+                    str(event["seq"]) if "seq" in event and "cursor" not in event else event.get("cursor")
+                )
                 yield event
 
     headers |= {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}

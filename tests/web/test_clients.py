@@ -150,3 +150,20 @@ def test_typescript_answers_signals_and_cancels(stack):
     results = [[None, False, None], ["completed", False, "Done."], ["completed", True, None]]
     results += [["completed", False, [1, {"by": "Ann"}]], ["cancelled", False, None]]
     assert json.loads(printed) == [results, True, False, "not_answered"]
+
+
+def test_the_typescript_client_follows_the_whole_log_from_a_cursor(stack):
+    script(stack.model)
+    chat = stack.chat("workshop")
+    chat.ask("Before")
+    cursor = stack.call("GET", "/v1/events?after=end")["next"]
+    turns = [chat.ask("Stored").end["turnId"]]
+    process = start("node", "events.js", "workshop", cursor, MOOT_URL=stack.url, MOOT_TOKEN=stack.token)
+    try:
+        lines = (line.split()[1] for line in process.stdout if line.startswith(chat.id))
+        printed = [next(lines)]
+        turns.append(chat.ask("Live").end["turnId"])
+        assert [*printed, next(lines)] == turns
+    finally:
+        process.kill()
+        process.communicate()

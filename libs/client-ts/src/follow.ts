@@ -15,8 +15,14 @@ export interface FollowOptions {
   silenceMs?: number;
 }
 
+/** An event of the whole log. */
+export type LogEvent = MootEvent & { cursor: string; copied?: true; wholeOutput?: string };
+
+/** Where a stream begins: after a conversation's `seq`, or after a cursor of the whole log. */
+type Start = Omit<FollowOptions, "after"> & { after?: number | string; filters?: Record<string, string> };
+
 /** Each event once and in order, in the batches that arrive, across any reconnections. Only a refusal is thrown. */
-export async function* follow(http: Http, path: string, options: FollowOptions): AsyncGenerator<MootEvent[]> {
+export async function* follow(http: Http, path: string, options: Start): AsyncGenerator<MootEvent[]> {
   const { signal, onConnection } = options;
   let { after = 0 } = options;
   let failures = 0;
@@ -24,10 +30,10 @@ export async function* follow(http: Http, path: string, options: FollowOptions):
     let error: MootError | undefined;
     try {
       for await (const batch of stream(http, path, { ...options, after })) {
-        const fresh = batch.filter((event) => event.seq > after);
+        const fresh = batch.filter((event) => typeof after === "string" || event.seq > after);
         const last = fresh.at(-1);
         if (last && !signal?.aborted) {
-          [after, failures] = [last.seq, 0];
+          [after, failures] = [typeof after === "string" ? (last as LogEvent).cursor : last.seq, 0];
           yield fresh;
         }
       }
@@ -41,8 +47,8 @@ export async function* follow(http: Http, path: string, options: FollowOptions):
   }
 }
 
-async function* stream(http: Http, path: string, options: FollowOptions): AsyncGenerator<MootEvent[]> {
-  const { after, onConnection, silenceMs = 40_000 } = options;
+async function* stream(http: Http, path: string, options: Start): AsyncGenerator<MootEvent[]> {
+  const { after, filters, onConnection, silenceMs = 40_000 } = options;
   const hangUp = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, hangUp.signal]) : hangUp.signal;
   const unlessSilent = <T>(pending: Promise<T>) => {
@@ -54,7 +60,7 @@ async function* stream(http: Http, path: string, options: FollowOptions): AsyncG
   const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
   try {
     const { body } = await unlessSilent(
-      http.open("GET", path, { query: { after }, accept: "text/event-stream", signal }),
+      http.open("GET", path, { query: { after, ...filters }, accept: "text/event-stream", signal }),
     );
     if (!body) return;
     onConnection?.(true);

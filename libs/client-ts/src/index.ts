@@ -2,10 +2,10 @@ export { type AskOptions, Conversation, newMessageId, type ResultOptions, type S
 export type { Member } from "./crew.js";
 export { MootError } from "./errors.js";
 export { fold } from "./fold.js";
-export type { FollowOptions } from "./follow.js";
+export type { FollowOptions, LogEvent } from "./follow.js";
 export type * from "./generated/contracts.js";
 export { Http, type RequestOptions, route } from "./http.js";
-export { Moot, type MootOptions } from "./moot.js";
+export { type LogOptions, Moot, type MootOptions } from "./moot.js";
 export type { Result } from "./results.js";
 export type { AgentCall, Answer, Approval, Entry, Mail, PaymentLink, Question, View } from "./view.js";
 export { EMPTY_VIEW, openQuestions, runningAnswer } from "./view.js";

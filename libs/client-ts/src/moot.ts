@@ -1,4 +1,5 @@
 import { Conversation } from "./conversation.js";
+import { type FollowOptions, follow, type LogEvent } from "./follow.js";
 import type * as c from "./generated/contracts.js";
 import { Http, type RequestOptions } from "./http.js";
 
@@ -6,6 +7,13 @@ export interface MootOptions {
   url?: string;
   /** Without one, the first call that needs it signs in as a new customer. */
   token?: string;
+}
+
+export interface LogOptions extends Omit<FollowOptions, "after"> {
+  /** The `cursor` of the last event that the caller has, or "end". */
+  after?: string;
+  teams?: string[];
+  types?: string[];
 }
 
 /** A gateway, as one user. */
@@ -51,6 +59,15 @@ export class Moot {
     query: { q?: string; userId?: string; offset?: number; limit?: number } = {},
   ): Promise<c.Conversations> {
     return this.request("GET", "/v1/conversations", { query });
+  }
+
+  /** The whole log, and then new events for as long as it is read. For an admin or an auditor. */
+  async *events({ after = "", teams = [], types = [], ...options }: LogOptions = {}): AsyncGenerator<LogEvent> {
+    if (after === "end") after = (await this.request<c.LogPage>("GET", "/v1/events", { query: { after } })).next;
+    const filters = { team: teams.join(), type: types.join() };
+    for await (const batch of follow(this.http, "/v1/events", { ...options, after, filters })) {
+      yield* batch as LogEvent[];
+    }
   }
 
   async teams(): Promise<c.TeamInfo[]> {

@@ -1,13 +1,15 @@
 """A connection to a gateway as one user, and a blocking `ask` for scripts."""
 
 import asyncio
+import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 from moot_client.conversation import Conversation
 from moot_client.transport import Transport
+from moot_contracts.base import Json
 from moot_contracts.http import DEFAULT_TEAM, Conversations, ConversationSummary, Teams
 from moot_contracts.workers import TeamInfo
 
@@ -68,6 +70,20 @@ class Client:
             found, offset = found + page.conversations, page.next
         return found
 
+    async def events(
+        self, after: str | None = None, *, teams: Sequence[str] = (), types: Sequence[str] = ()
+    ) -> AsyncGenerator[Json]:
+        """The whole log, and then new events for as long as it is read. For an admin or an auditor.
+
+        `after` is the `cursor` of the last event that you have, or "end".
+        """
+        if after == "end":
+            after = (await self.request("GET", "/v1/events?after=end"))["next"]
+        filters = {"team": _joined(teams), "type": _joined(types)}
+        async with contextlib.aclosing(self._transport.follow("/v1/events", after or "", **filters)) as events:
+            async for event in events:
+                yield event
+
     async def teams(self) -> list[TeamInfo]:
         return Teams.model_validate(await self.request("GET", "/v1/teams")).teams
 
@@ -77,6 +93,10 @@ class Client:
             if not self._transport.token:
                 self._transport.token = (await self._transport.request("POST", "/v1/tokens", json={}))["token"]
         return await self._transport.request(method, path, **options)
+
+
+def _joined(names: Sequence[str]) -> str:
+    return names if isinstance(names, str) else ",".join(names)
 
 
 def ask(content: str, team: str = DEFAULT_TEAM, *, url: str | None = None, token: str | None = None) -> str:

@@ -43,14 +43,14 @@ class Transport:
             except (ApiError, aiohttp.ClientError, TimeoutError) as error:
                 await retry.wait(error, give_up=not (repeatable or isinstance(error, aiohttp.ClientConnectorError)))
 
-    async def follow(self, path: str, after: int) -> AsyncGenerator[Json]:
-        """Every event after a `seq`, once, however often the connection breaks."""
+    async def follow(self, path: str, after: int | str, **filters: str) -> AsyncGenerator[Json]:
+        """Every event after a `seq` or a cursor, once, however often the connection breaks."""
         retry = _Retry(self.url, self._patience_s)
         while True:
             headers = self._headers() | {"Accept": "text/event-stream"}
             try:
                 async with self._session.get(
-                    self.url + path, params={"after": after}, headers=headers, timeout=_STREAM
+                    self.url + path, params={"after": after, **filters}, headers=headers, timeout=_STREAM
                 ) as response:
                     await _check(response)
                     rest = b""
@@ -58,8 +58,11 @@ class Transport:
                         retry.reset()
                         *lines, rest = (rest + chunk).split(b"\n")
                         for line in lines:
-                            if line.startswith(b"data:") and (event := json.loads(line[5:]))["seq"] > after:
-                                after = event["seq"]
+                            if not line.startswith(b"data:"):
+                                continue
+                            event = json.loads(line[5:])
+                            if isinstance(after, str) or event["seq"] > after:
+                                after = event["cursor" if isinstance(after, str) else "seq"]
                                 yield event
                 raise aiohttp.ServerDisconnectedError
             except (ApiError, aiohttp.ClientError, TimeoutError) as error:

@@ -15,6 +15,7 @@ from moot_contracts.base import Contract, Json, now
 from moot_contracts.text import as_text, clean
 from moot_log.blobs import list_objects
 from moot_log.cursor import Progress, scan_all, silently
+from moot_log.forks import FORKED
 from moot_log.store import Store
 
 Warn = Callable[[str], None]
@@ -56,7 +57,7 @@ async def as_csv(
 ) -> AsyncIterator[bytes]:
     """One event a row. Without the byte order mark, Excel would not read it as UTF-8."""
     yield "\ufeff".encode() + _csv_line([*_COLUMNS, "data"])
-    async for record in _events(store, selection, progress, warn):
+    async for record, _ in selected_events(store, selection, progress, warn):
         cells = [record.pop(name, "") for name in _COLUMNS]
         yield _csv_line([*cells, record])
 
@@ -67,7 +68,7 @@ async def _everything(
     # In this order, every file that an event or a row names has been stored by the time that files are listed.
     full = selection == Selection()
     yield archive.Start(full=full, at=now())
-    async for record in _events(store, selection, progress, warn):
+    async for record, _ in selected_events(store, selection, progress, warn):
         yield record
     if not full:
         return
@@ -83,17 +84,20 @@ async def _everything(
                 warn(f"the file {found.name} cannot be read, and is left out: run `moot audit verify`")
 
 
-async def _events(store: Store, selection: Selection, progress: Progress, warn: Warn) -> AsyncIterator[Json]:
-    taken: dict[str, bool] = {}
+async def selected_events(
+    store: Store, selection: Selection, progress: Progress, warn: Warn
+) -> AsyncIterator[tuple[Json, Json]]:
+    """Each with its conversation's `userId` and `team`, and whether a fork `copied` it."""
+    owners: dict[str, Json] = {}
     matched = False
     since = str(selection.since or "")
-    async for key, _, records, _ in scan_all(store, progress):
-        if records and key not in taken:
-            taken[key] = selection.takes(key, records[0])
+    async for key, _, records, headers in scan_all(store, progress):
+        if records and key not in owners:
+            owners[key] = {name: records[0].get(name) for name in ("userId", "team")}
         for record in records:
-            if taken[key] and str(record.get("at")) >= since:
+            if selection.takes(key, owners[key]) and str(record.get("at")) >= since:
                 matched = True
-                yield record | {"conversationId": key}
+                yield record | {"conversationId": key}, owners[key] | {"copied": FORKED in headers}
     if not matched and selection != Selection():
         warn("no event matches the filters")
 

@@ -25,6 +25,7 @@ _STATUS_OF_REFUSAL = {
     "unknown_action": 404,
     "forbidden": 403,
     "conflict": 409,
+    "cursor_expired": 410,
     "too_large": 413,
     "tool_failed": 424,
     "storage_full": 503,

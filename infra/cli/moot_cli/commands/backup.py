@@ -1,6 +1,7 @@
 """`moot export` and `moot import`."""
 
 import contextlib
+import importlib.util
 import os
 import shutil
 import sys
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from moot_audit.exporting import Selection
     from moot_contracts.audit import Restoration
 
+_FORMATS = ("jsonl", "csv", "parquet")
+
 
 @click.command("export")
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]")
-@click.option("--format", "form", type=click.Choice(("jsonl", "csv")), help="[default: csv for -o FILE.csv, or jsonl]")
+@click.option("--format", "form", type=click.Choice(_FORMATS), help="[default: by the ending of --output, or jsonl]")
 @click.option("--json", "form", flag_value="jsonl", hidden=True)
 @click.option("--conversation", metavar="ID", help="Only this conversation's events.")
 @click.option("--user", metavar="USER_ID", help="Only this user's events.")
@@ -51,27 +54,35 @@ def command(
 
     treat_sigterm_as_ctrl_c()
     if agents:
-        if conversation is None or user or team or since or form == "csv":
+        if conversation is None or user or team or since or form in ("csv", "parquet"):
             raise MootError("--agents writes JSON for one conversation: give --conversation ID, and no other filter")
         with _sink(output) as write:
             write(run(_agents(data, conversation)))
         return
-    as_sheet = form == "csv" if form else output is not None and output.suffix.lower() == ".csv"
+    form = form or (output.suffix.lower().removeprefix(".") if output else "jsonl")
+    if form == "parquet" and not importlib.util.find_spec("pyarrow"):
+        raise MootError("Parquet needs the extra `parquet`: pip install '.[parquet]' in Moot's folder")
+    if form == "parquet" and output is None and sys.stdout.isatty():
+        raise MootError("Parquet is not text: name a file with --output")
     selection = Selection(conversation, user, team, since.date() if since else None)
     with _sink(output) as write:
-        run(_export(data, selection, as_sheet, write, with_bar=output is not None))
+        run(_export(data, selection, form, write, with_bar=output is not None))
 
 
 async def _export(
-    data: DataFolder, selection: "Selection", as_sheet: bool, write: Callable[[bytes], object], *, with_bar: bool
+    data: DataFolder, selection: "Selection", form: str, write: Callable[[bytes], object], *, with_bar: bool
 ) -> None:
     from moot_audit.exporting import as_csv, as_json_lines
     from moot_log.cursor import silently
     from moot_log.store import Store
 
+    if form == "parquet":
+        from moot_audit.parquet import as_parquet as encode
+    else:
+        encode = as_csv if form == "csv" else as_json_lines
     async with connect(data) as bus:
         with progress_bar("Exporting") if with_bar else contextlib.nullcontext(silently) as progress:
-            async for line in (as_csv if as_sheet else as_json_lines)(Store(bus), selection, progress, _warn):
+            async for line in encode(Store(bus), selection, progress, _warn):
                 write(line)
 
 
