@@ -39,6 +39,16 @@ class MessageScheduled(Wait):
     type: Literal["message_scheduled"] = "message_scheduled"
     content: str
     name: str | None = None
+    consent: str | None = None
+    """The user's own words, if they asked for it. That makes it a reminder, whose `content` is worded for them."""
+
+
+class ReminderDue(FollowedUp):
+    """A reminder's time has come. The firm is told, since the user may never open the conversation again."""
+
+    type: Literal["reminder_due"] = "reminder_due"
+    wait_id: str
+    content: str
 
 
 class WaitEnded(Event):

@@ -7,7 +7,7 @@ from moot_log.state import Flow, State, Wait
 
 EVENTS = {"flow_started", "flow_step_start", "flow_step_end", "flow_paused", "flow_resumed", "flow_ended"}
 EVENTS |= {"question_asked", "wait_started", "message_scheduled", "wait_ended", "signal_received"}
-EVENTS |= {"conversation_forked"}
+EVENTS |= {"conversation_forked", "reminder_due"}
 
 
 def apply_to_flow(state: State, event: e.Event) -> None:
@@ -19,6 +19,8 @@ def apply_to_flow(state: State, event: e.Event) -> None:
             signal = next((each for each in state.signals if each.seq == event.signal_seq), None)
             state.waits = state.waits | {event.wait_id: replace(wait, end=event, signal=signal)}
             state.signals = tuple(each for each in state.signals if each.seq != event.signal_seq)
+        case e.ReminderDue() if wait := state.waits.get(event.wait_id):
+            state.waits = state.waits | {event.wait_id: replace(wait, is_due=True)}
         case e.SignalReceived():
             # Between two flows it is late news of the first.
             is_late = state.has_had_flow and not (state.flow or state.turn or state.inbox)

@@ -180,6 +180,8 @@ class Wait:
     """The one that ended it."""
     is_read: bool = False
     """By its flow. A question is kept all the same, so that a second answer is told of the first."""
+    is_due: bool = False
+    """Of a reminder: `reminder_due` is stored."""
 
 
 @dataclass(frozen=True, slots=True)

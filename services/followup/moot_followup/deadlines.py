@@ -13,7 +13,7 @@ from moot_bus.orders import Delivery, Disposition, Done, Later, Orders
 from moot_bus.team_catalogue import Teams
 from moot_contracts import subjects
 from moot_contracts.base import now
-from moot_contracts.events import ApprovalDecided, Wait, WaitEnded
+from moot_contracts.events import ApprovalDecided, MessageScheduled, ReminderDue, Wait, WaitEnded
 from moot_followup.writing import notice, write
 from moot_log.commits import decode
 from moot_log.conversation import Conversation
@@ -74,6 +74,7 @@ async def _end_overdue(log: Log, teams: Teams, conversation: Conversation) -> No
     overdue = [(each.until, each.wait_id) for each in conversation.state.open_waits() if each.until]
     for until, wait_id in sorted(overdue):
         if until <= now():
+            await write(log, conversation, partial(_announce_reminder, wait_id))
             await write(log, conversation, partial(_time_out_wait, wait_id))
     if _handover_is_overdue(conversation.state):
         team = await teams.find(conversation.state.team, conversation.id)
@@ -84,6 +85,12 @@ async def _end_overdue(log: Log, teams: Teams, conversation: Conversation) -> No
 
 def _expire(decision_id: str, draft: Draft, release: str) -> None:
     decide_approval(draft, ApprovalDecided(decision_id=decision_id, verdict="expired"), release)
+
+
+def _announce_reminder(wait_id: str, draft: Draft, release: str) -> None:
+    wait = draft.state.waits.get(wait_id)
+    if wait and isinstance(wait.start, MessageScheduled) and wait.start.consent and not (wait.end or wait.is_due):
+        draft.add(ReminderDue(wait_id=wait_id, content=wait.start.content))
 
 
 def _time_out_wait(wait_id: str, draft: Draft, release: str) -> None:

@@ -20,7 +20,7 @@ from moot_agents.tools.context import fields_of
 from moot_agents.tools.definition import ToolFailed
 from moot_agents.tools.execution import as_text
 from moot_contracts.base import Json
-from moot_contracts.events import StateUpdate, ToolError
+from moot_contracts.events import MessageScheduled, StateUpdate, ToolError
 from moot_log.decisions.closing import Ending
 from moot_log.fold import fingerprint
 from moot_log.history import latest_context
@@ -29,6 +29,9 @@ from moot_log.state import Call
 
 async def answer_without_model(run: Run, cause: NoModel) -> Ending:
     """Or with an error, if the team has no such function."""
+    if _is_reminder(run):
+        run.later(lambda draft: say(draft, run, run.task, "reference"))
+        return Ending(source="reference", output=run.task)
     if run.agent.name not in run.team.references:
         return run.failure(cause.code, cause.detail)
     await run.flush()
@@ -42,6 +45,15 @@ async def answer_without_model(run: Run, cause: NoModel) -> Ending:
         label = reference_label(run)
         run.later(lambda draft: say(draft, run, f"{text.strip()}\n\n{label}".strip(), "reference"))
     return Ending(source="reference", output=text)
+
+
+def _is_reminder(run: Run) -> bool:
+    """One is worded for the user already, and is no question to look up."""
+    state = run.conversation.state
+    if run.state.start or not (state.turn and state.turn.messages):
+        return False
+    waits = [state.waits.get(each.message_id) for each in state.turn.messages]
+    return all(wait and isinstance(wait.start, MessageScheduled) and wait.start.consent for wait in waits)
 
 
 def _job(run: Run, underway: Underway) -> Job:
