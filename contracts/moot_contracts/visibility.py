@@ -26,6 +26,7 @@ CUSTOMER_FIELDS: dict[str, tuple[str, ...]] = {
     "notice_accepted": ("notice",),
     "payment_link_created": ("paymentId", "product", "url", "amount", "currency", "expiresAt"),
     "payment_recorded": ("paymentId", "product", "amount", "currency"),
+    "payment_link_settled": ("paymentId",),
     "approval_requested": ("decisionId", "toolName", "toolUseId", "approver", "expiresAt", "question"),
     "approval_decided": ("decisionId", "verdict"),
     "handover_requested": ("handoverId", "expiresAt"),

@@ -62,10 +62,11 @@ function changes(view: View, event: MootEvent): Partial<View> {
           : entry;
       return { entries: entries.map(decide) };
     }
+    case "payment_link_settled":
     case "payment_recorded": {
       const settle = (entry: Entry): Entry =>
         entry.type === "payment_link_created" && entry.paymentId === event.paymentId ? { ...entry, paid: true } : entry;
-      return { entries: [...entries.map(settle), event] };
+      return { entries: [...entries.map(settle), ...(event.type === "payment_recorded" ? [event] : [])] };
     }
     default: {
       const answer = runningAnswer(view);

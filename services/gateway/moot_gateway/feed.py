@@ -20,7 +20,10 @@ _RECHECK_S = 2
 
 
 def visible(caller: Caller, records: list[Json]) -> list[Json]:
-    return [seen for record in records if (seen := for_customer(record))] if caller.is_customer else records
+    if caller.is_customer:
+        return [seen for record in records if (seen := for_customer(record))]
+    # An application may pass on all that it reads.
+    return records if caller.is_staff else [record for record in records if record.get("visibility") != "staff"]
 
 
 async def follow(
