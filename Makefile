@@ -24,9 +24,10 @@ run: install page
 	@$(BIN)/moot up $(ARGS)
 
 # The tests start hundreds of processes, each of which would compile Moot again where Python writes no bytecode.
+# Three at a time keep two cores busy, since a test often waits.
 test: install test-setup
 	@$(BIN)/python -m compileall -q contracts infra/cli libs/*/moot_* services/*/moot_*
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 # About half an hour of faults, all on loopback.
 chaos: install

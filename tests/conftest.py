@@ -1,1 +1,16 @@
+from pathlib import Path
+
+import pytest
+
 pytest_plugins = ["tests.support.fixtures"]
+
+_SHARE_A_STACK = ("chaos", "e2e/consulting", "e2e/context", "e2e/crew", "e2e/modes", "e2e/providers")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a stack go to one process, so that it is started once."""
+    for item in items:
+        file = item.path.relative_to(Path(__file__).parent)
+        group = file.parent if file.parent.as_posix() in _SHARE_A_STACK else file
+        item.add_marker(pytest.mark.xdist_group(group.as_posix()))

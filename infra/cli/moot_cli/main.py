@@ -1,6 +1,8 @@
 """The `moot` command: it reads `.env`, finds the subcommand, and turns errors into one line."""
 
+import atexit
 import functools
+import gc
 import importlib
 import io
 import os
@@ -89,10 +91,15 @@ def _version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
 @click.option("--version", is_flag=True, expose_value=False, is_eager=True, callback=_version, help="Show the version.")
 def moot() -> None:
     """Run teams of AI agents on an event log. Begin with `moot up`, or `moot ask "a question"`."""
+    from moot_bus.command import import_nats
+
+    import_nats()
 
 
 def main() -> NoReturn:
     console.prepare()
+    # Python's last collection would take a tenth of a second to free what the system is about to.
+    atexit.register(gc.freeze)
     try:
         load_env_file(Path(".env"))
         status = moot.main(prog_name="moot", standalone_mode=False)
