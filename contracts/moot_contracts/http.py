@@ -63,6 +63,15 @@ class ConversationRef(Contract):
     conversation_id: str
 
 
+class Match(Contract):
+    """Where a search's words were found."""
+
+    source: str
+    """`user`, `answer`, `staff`, `agent`, `name`, `phone`, `wechat`, `email`, `title`, `team` or `id`."""
+    parts: list[str]
+    """An excerpt in pieces, of which the second, the fourth and so on are those words."""
+
+
 class ConversationSummary(ConversationRef):
     user_id: str
     team: str
@@ -70,8 +79,16 @@ class ConversationSummary(ConversationRef):
     title: str = ""
     """The start of its first message."""
     updated_at: datetime | None = None
-    """With `running`, only in the lists that staff are given."""
+    """The time of its last event."""
     running: bool | None = None
+    """This and the next four are only in the lists that staff are given."""
+    active_at: datetime | None = None
+    """When a message, a form, a decision, a payment or a handover last came, or a turn or a task ended."""
+    status: str | None = None
+    """`needs_person`, `missed`, `held`, `needs_approval`, `answering`, `crew_working`, `waits_for_user`, `waiting` (for
+    a time or a signal) or `idle`."""
+    held_by: str | None = None
+    matches: list[Match] | None = None
     created_by: str | None = None
     """The user id of the named token that made it for this user. Not shown to customers."""
     sandbox: bool | None = None
@@ -80,7 +97,9 @@ class ConversationSummary(ConversationRef):
 
 class Conversations(Contract):
     conversations: list[ConversationSummary]
-    """Newest first."""
+    """Newest first. For staff, by `activeAt`."""
+    reduced: bool | None = None
+    """The audit service did not answer, so this list is by creation, and only titles, teams and ids were searched."""
     next: int | None = None
     """The `offset` of the following page."""
 

@@ -13,6 +13,7 @@ from moot_contracts.events.crew import *
 from moot_contracts.events.envelope import *
 from moot_contracts.events.flows import *
 from moot_contracts.events.guards import *
+from moot_contracts.events.knowledge import *
 from moot_contracts.events.people import *
 from moot_contracts.events.ratings import *
 from moot_contracts.events.record import *
