@@ -153,6 +153,8 @@ class Fact(NewFact):
     """The agent or form that saved it."""
     conversation_id: str | None = None
     saved_at: datetime
+    outdated: bool | None = None
+    """Of an assessment: a fact that it depends on has changed since."""
 
 
 class SaveFacts(Request):
@@ -169,6 +171,8 @@ class RecallFacts(Request):
     kinds: list[FactKind] | None = None
     """Absent: of every kind."""
     limit: int = Field(1000, ge=1, le=1000)
+    with_outdated: bool | None = None
+    """Also an assessment that a changed fact has outdated. It is kept for staff, and no model is given it."""
 
 
 class ForgetFacts(Request):

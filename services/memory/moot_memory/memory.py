@@ -41,13 +41,17 @@ class Memory:
                     changed.add(fact.key)
             check_room(before, facts)
             # First, so that a crash cannot leave one beside the value that outdates it.
-            await self._delete(f"{user}.{key_of(key)}" for key in dependents(changed, known.values()))
-            await asyncio.gather(*(self._table.put(f"{user}.{key_of(fact.key)}", fact.encode()) for fact in facts))
+            outdated = [known[key] for key in dependents(changed, known.values())]
+            await self._delete(f"{user}.{key_of(fact.key)}" for fact in outdated if fact.kind != "assessment")
+            kept = (fact for fact in outdated if fact.kind == "assessment" and not fact.outdated)
+            await self._put(user, (fact.model_copy(update={"outdated": True}) for fact in kept))
+            await self._put(user, facts)
         return Facts(facts=facts)
 
     async def recall(self, request: RecallFacts) -> Facts:
         facts = await self._projection.facts(key_of(request.user_id))
         facts = [fact for fact in facts if request.kinds is None or fact.kind in request.kinds]
+        facts = [fact for fact in facts if request.with_outdated or not fact.outdated]
         if facts and request.query and request.query.strip():
             facts = await asyncio.to_thread(best_matches, request.query, facts, request.limit)
         return Facts(facts=facts[: request.limit])
@@ -58,6 +62,8 @@ class Memory:
         async with self._writing.setdefault(user, asyncio.Lock()):
             facts = await self._projection.facts(user)
             asked = {*(request.keys or ())}
+            # An outdated one may quote a fact that is gone, and that the user can therefore no longer name.
+            asked |= {fact.key for fact in facts if fact.outdated and asked}
             named = {f"{user}.{key_of(key)}" for key in asked | dependents(asked, facts)}
             # By NATS's own rows, which include any that this release cannot read.
             _, rows = await read_version(self._bus, TABLE, f"{user}.*")
@@ -65,7 +71,10 @@ class Memory:
             await self._delete(keys)
             await self._projection.copy(user)
         await self._projection.database.scrub(vacuum=request.erase)
-        return Facts(facts=[fact for fact in facts if f"{user}.{key_of(fact.key)}" in keys])
+        return Facts(facts=[fact for fact in facts if f"{user}.{key_of(fact.key)}" in keys and not fact.outdated])
+
+    async def _put(self, user: str, facts: Iterable[Fact]) -> None:
+        await asyncio.gather(*(self._table.put(f"{user}.{key_of(fact.key)}", fact.encode()) for fact in facts))
 
     async def _delete(self, keys: Iterable[str]) -> None:
         await asyncio.gather(*map(self._table.delete, keys))
