@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
+from moot_contracts.patterns import without_pattern
 from moot_contracts.text import clean
 
 VERSION = 1
@@ -58,5 +59,5 @@ def explain(error: ValidationError) -> str:
 
 
 def describe(location: Sequence[int | str], message: str) -> str:
-    message = message.removeprefix("Value error, ")
+    message = without_pattern(message.removeprefix("Value error, "))
     return clean(f"{'.'.join(map(str, location))}: {message}" if location else message)

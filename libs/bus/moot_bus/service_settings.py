@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from moot_bus.environment import parse_number, parse_switch
 from moot_bus.errors import MootError
+from moot_contracts.base import describe
 
 Positive = Annotated[float, BeforeValidator(parse_number)]
 Switch = Annotated[bool, BeforeValidator(parse_switch)]
@@ -62,7 +63,7 @@ def _read(kind: type[Settings], _values: tuple[str | None, ...]) -> Settings:
     try:
         return kind()
     except ValidationError as error:
-        faults = ((*map(str, each["loc"][:1]), each["msg"].removeprefix("Value error, ")) for each in error.errors())
+        faults = ((*map(str, each["loc"][:1]), describe((), each["msg"])) for each in error.errors())
         raise MootError("; ".join(map(" ".join, faults))) from None
 
 

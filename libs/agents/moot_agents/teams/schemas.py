@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from moot_contracts.base import Json, describe
+from moot_contracts.patterns import WRONG_FORM
 
 _KINDS = {str: "string", bool: "boolean", int: "integer"}
 
@@ -74,7 +75,9 @@ def mismatch(value: Any, schema: Json, *, formats: bool = False) -> str | None:
     # With a registry of its own, a `$ref` in a schema is never fetched.
     checker = Draft202012Validator.FORMAT_CHECKER if formats else None
     error = best_match(Draft202012Validator(schema, registry=Registry(), format_checker=checker).iter_errors(value))
-    return None if error is None else describe(list(error.absolute_path), error.message[:300])
+    if error is None:
+        return None
+    return describe(list(error.absolute_path), WRONG_FORM if error.validator == "pattern" else error.message[:300])
 
 
 def schema_fault(schema: Json) -> str | None:
