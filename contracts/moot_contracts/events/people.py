@@ -44,6 +44,8 @@ class HandoverRequested(FollowedUp):
     by: str
     reason: str
     expires_at: datetime
+    left_by: str | None = None
+    """Who held the conversation until their token was revoked or expired. The same handover then waits again."""
 
 
 class HandoverTaken(Event):
@@ -71,3 +73,19 @@ class HandoverEnded(Event):
     outcome: Literal["returned", "timeout"]
     message: str | None = None
     """What the user is told."""
+    leaves: str | None = None
+    """What stays in the inbox: `missed` if nobody came, or `unseen` if the user has not seen the last reply."""
+
+
+class RepliesSeen(Event):
+    """The user has seen all that staff have written so far."""
+
+    type: Literal["replies_seen"] = "replies_seen"
+
+
+class DealtWith(Event):
+    """A member of staff has cleared a missed request, an unseen reply or a failed delivery from the inbox."""
+
+    type: Literal["dealt_with"] = "dealt_with"
+    seqs: list[int]
+    """The events that had put them there."""

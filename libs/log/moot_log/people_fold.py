@@ -1,0 +1,38 @@
+"""The part of the fold that keeps what staff still have to deal with, and whether the user has seen their reply."""
+
+from moot_contracts import events as e
+from moot_log.state import State, Unresolved
+
+EVENTS = {
+    *("human_message", "user_message", "replies_seen", "handover_taken", "handover_ended"),
+    *("delivery_failed", "dealt_with", "conversation_forked"),
+}
+
+
+def apply_to_people(state: State, event: e.Event) -> None:
+    """Called before the rest of the fold, while a handover that ends is still in the state."""
+    match event:
+        case e.HumanMessage():
+            state.unseen_reply = event
+        case e.UserMessage(message_source="user", by=None) | e.RepliesSeen():
+            state.unseen_reply = None
+            _drop(state, "unseen")
+        case e.HandoverTaken():
+            _drop(state, "missed", "unseen")
+        case e.HandoverEnded(leaves="missed") if state.handover:
+            _drop(state, "missed")
+            request = state.handover.request
+            state.unresolved += (Unresolved("missed", event.seq, request.at, request.reason),)
+        case e.HandoverEnded(leaves="unseen") if reply := state.unseen_reply:
+            _drop(state, "unseen")
+            state.unresolved += (Unresolved("unseen", event.seq, reply.at, reply.content),)
+        case e.DeliveryFailed():
+            state.unresolved += (Unresolved("undelivered", event.seq, event.at, event.excerpt, event),)
+        case e.DealtWith():
+            state.unresolved = tuple(each for each in state.unresolved if each.seq not in event.seqs)
+        case e.ConversationForked():
+            state.unresolved, state.unseen_reply = (), None
+
+
+def _drop(state: State, *kinds: str) -> None:
+    state.unresolved = tuple(each for each in state.unresolved if each.kind not in kinds)
