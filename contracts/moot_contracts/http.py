@@ -93,6 +93,8 @@ class ConversationSummary(ConversationRef):
     """The user id of the named token that made it for this user. Not shown to customers."""
     sandbox: bool | None = None
     """It is an operator's experiment, which only staff can see."""
+    unread: bool | None = None
+    """In a customer's own list: staff wrote something that they have not seen."""
 
 
 class Conversations(Contract):

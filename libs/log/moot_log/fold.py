@@ -12,7 +12,7 @@ from typing import TypeGuard
 
 from moot_contracts import events as e
 from moot_contracts.base import Json
-from moot_log import crew_fold, flow_fold, history
+from moot_log import crew_fold, flow_fold, history, people_fold
 from moot_log.state import Approval, Call, Entry, Handover, Outcome, RunState, Shown, State, Turn, is_task
 
 # A `match` tries every class in turn, which is most of a fold's time. These sets skip it for the commonest events.
@@ -35,6 +35,8 @@ def apply(state: State, event: e.Event) -> None:
     if state.crew and event.run_id and (task := state.crew.tasks.get(event.run_id)):
         state.crew.tasks[event.run_id] = task.copy()
     kind = event.type
+    if kind in people_fold.EVENTS:
+        people_fold.apply_to_people(state, event)
     if kind not in _OF_A_RUN_ALONE:
         _apply_to_conversation(state, event)
     if event.run_id and (turn := state.turn_of(event.run_id)) and (run := turn.runs.get(event.run_id)):

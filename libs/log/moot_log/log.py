@@ -21,7 +21,7 @@ from moot_log.conversation import Conversation
 from moot_log.state import State
 from moot_log.store import Store
 
-FOLD_MODULES = ("state", "fold", "history", "crew_fold", "flow_fold")
+FOLD_MODULES = ("state", "fold", "history", "crew_fold", "flow_fold", "people_fold")
 
 _IDLE_S = 60
 _IDLE_HANDLES = 250

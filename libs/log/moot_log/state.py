@@ -4,6 +4,7 @@ import functools
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from datetime import datetime
 from typing import Any, Literal, TypeVar
 
 from moot_contracts import events as e
@@ -216,6 +217,17 @@ class Handover:
 
 
 @dataclass(frozen=True, slots=True)
+class Unresolved:
+    """Stays in the staff's inbox until somebody has dealt with it."""
+
+    kind: Literal["missed", "unseen", "undelivered"]
+    seq: int
+    at: datetime
+    text: str
+    failure: e.DeliveryFailed | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Statistics:
     tasks: int = 0
     rounds: int = 0
@@ -339,6 +351,9 @@ class State:
     """It is an operator's experiment."""
     run_tools: tuple[str, ...] = ()
     """The tools with effects that such an experiment may run."""
+    unresolved: tuple[Unresolved, ...] = ()
+    unseen_reply: e.HumanMessage | None = None
+    """The last that staff wrote, until the user has seen it or writes."""
 
     def open_waits(self) -> list[e.QuestionAsked | e.WaitStarted | e.MessageScheduled]:
         return [wait.start for wait in self.waits.values() if wait.end is None]

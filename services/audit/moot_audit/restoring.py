@@ -95,6 +95,8 @@ class _Seen:
                 self.in_turn = record["type"] == "run_ordered"
             case "approval_requested" | "handover_requested" | "question_asked" | "wait_started" | "message_scheduled":
                 self.has_waited = True
+            case "delivery_failed":
+                self.has_waited = True
             case _ if is_tombstone(record):
                 self.summary = None
 
@@ -127,7 +129,8 @@ async def _resume(log: Log, conversation_id: str) -> bool:
             order_run(draft, run_id, run.order.service, release)
 
     def restart_clocks(state: State) -> list[Event]:
-        return [ConversationRestored()] if state.handover or open_approvals(state) or state.open_waits() else []
+        is_open = state.handover or state.unresolved or open_approvals(state) or state.open_waits()
+        return [ConversationRestored()] if is_open else []
 
     async with log.open(conversation_id) as conversation:
         if conversation.unreadable:
