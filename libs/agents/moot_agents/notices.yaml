@@ -1,6 +1,8 @@
 # What models are told by the runtime.
 last_round: This is your last step. Call no more tools. Answer now with what you have, and say what is unfinished.
 go_on: Go on.
+reads_zh-Hans: The latest message does not show its language. The user reads Simplified Chinese, so answer it in that.
+reads_zh-Hant: The latest message does not show its script. The user reads Traditional Chinese, so answer it in that.
 empty_reply: Your last reply was empty. Write your answer now.
 cut_off: Your reply was cut off before this call was complete, so it was not run. Try again, more briefly.
 out_of_rounds: It was not run, because you had no steps left.

@@ -1,7 +1,7 @@
 """What the runtime itself says: to users in their language, and to models."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import resources
 from typing import Any
 
@@ -32,3 +32,8 @@ def packaged(package: str, name: str) -> Any:
 
 def _filled(sentence: str | dict[str, str], language: str, fields: dict[str, object]) -> str:
     return (sentence if isinstance(sentence, str) else sentence.get(language, sentence["en"])).format(**fields)
+
+
+def file_names(names: Iterable[str]) -> str:
+    # A name is the user's text, and stays text in Markdown.
+    return ", ".join("`{}`".format(name.replace("`", "'")) for name in names)

@@ -30,6 +30,10 @@ file_left_out:
   en: "(The AI model could not read {names}, so this answer does not use it. You can paste its text instead.)"
   zh-Hans: （AI 模型无法读取 {names}，本次回答未参考该文件。您可以把其中的文字粘贴过来。）
   zh-Hant: （AI 模型無法讀取 {names}，本次回答未參考該檔案。您可以把其中的文字貼上來。）
+file_not_read:
+  en: We have received and saved {names}. No AI model can read files just now, so please type anything in them that matters.
+  zh-Hans: 已收到并保存 {names}。目前没有 AI 模型可以读取文件，如有要点，请用文字告诉我们。
+  zh-Hant: 已收到並儲存 {names}。目前沒有 AI 模型可以讀取檔案，如有要點，請用文字告訴我們。
 message_cut:
   en: "(Your message is too long for the AI model, which has read only its start and its end.)"
   zh-Hans: （您的消息过长，AI 模型只读取了开头和结尾。）

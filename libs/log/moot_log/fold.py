@@ -66,6 +66,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
                 sample = event.content[:200]
                 if not state.language_sample or not sample.isascii() or len(sample.split()) > 2:
                     state.language_sample = sample
+                if not sample.isascii():
+                    state.chinese_sample = (state.chinese_sample + sample)[-200:]
         case e.ActionComplete():
             state.inbox.append(event)
         case e.RunOrdered() if event.turn_id and event.run_id == event.turn_id and state.turn is None:

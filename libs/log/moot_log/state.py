@@ -319,6 +319,8 @@ class State:
     """The last of every turn that has started. Copies of the state share it, so the fold replaces it."""
     language_sample: str = ""
     """The start of the latest message that is long enough to tell its language."""
+    chinese_sample: str = ""
+    """The end of what the user has written in anything but ASCII, which tells their script."""
     device: Json | None = None
     report: Json = field(default_factory=dict)
     """The last `state_update`."""

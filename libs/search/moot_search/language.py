@@ -27,18 +27,30 @@ _AS_PRINTED = str.maketrans("説户税閲鈎悦脱兑鋭温", "說戶稅閱鉤�
 _SAMPLE = 4000
 
 
-def detect_language(text: str) -> Language:
-    """The language to answer in. The grammar decides, not the names that a sentence quotes."""
+def detect_language(text: str, usual: Language = "en") -> Language:
+    """The language to answer in. The grammar decides, not the names that a sentence quotes.
+
+    `usual` settles what the text leaves open: a number, an abbreviation, or characters that both scripts share.
+    """
     text = _LINK.sub(" ", text[:_SAMPLE])
     chinese = " ".join(_HAN_RUN.findall(text))
-    if not chinese or _is_english(text, chinese):
+    if not chinese:
+        return "en" if any(map(str.islower, text)) or _ENGLISH_GRAMMAR.search(text) else usual
+    if _is_english(text, chinese):
         return "en"
     if _CANTONESE.search(chinese):
         return "zh-Hant"
     # Text that GB 2312 can hold is Simplified or common to both scripts, whatever a converter would make of it.
     traditional = sum(not _encodes(char, "gb2312") and to_simplified(char) != char for char in chinese)
     simplified = sum(not _encodes(char, "big5") and to_script(char, "zh-Hant") != char for char in chinese)
-    return "zh-Hant" if traditional > simplified else "zh-Hans"
+    return "zh-Hant" if traditional > simplified or (traditional == simplified and usual == "zh-Hant") else "zh-Hans"
+
+
+def language_of_locale(tag: str) -> Language | None:
+    """The script of a Chinese locale, such as `zh-HK`. None for any other."""
+    if not re.match(r"(zh|yue)([-_]|$)", tag, re.IGNORECASE):
+        return None
+    return "zh-Hant" if re.search(r"hant|^yue(?!.hans)|^zh.(hk|tw|mo)", tag, re.IGNORECASE) else "zh-Hans"
 
 
 def to_script(text: str, language: str) -> str:

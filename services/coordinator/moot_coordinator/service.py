@@ -5,6 +5,7 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator
 
+from moot_agents.language import user_language
 from moot_agents.models.catalogue import find_model, why_no_model
 from moot_agents.models.client import ModelClient
 from moot_agents.models.prefix import Prefix
@@ -26,7 +27,6 @@ from moot_contracts.subjects import DEFAULT_RELEASE
 from moot_coordinator.settings import CoordinatorSettings
 from moot_coordinator.turn import take_turn
 from moot_log.log import Log
-from moot_search.language import detect_language
 
 SETTING = "USE_MULTI_AGENT"
 _RELEASE = "solo"
@@ -117,7 +117,7 @@ async def run_action(log: Log, team: Team, request: RunAction, codes: TeamCodes 
         async def connect() -> Bus:
             return log.bus
 
-        language = request.language if request.language in _LANGUAGES else detect_language(state.language_sample)
+        language = request.language if request.language in _LANGUAGES else user_language(state)
         runtime = Runtime(connect, conversation.write, lambda _: None, team.spec.limits.handover_timeout)
         tool = team.tools[request.tool]
         output = await run_directly(

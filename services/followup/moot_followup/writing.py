@@ -33,7 +33,7 @@ async def write(
 def notice(state: State, key: str, **fields: str) -> str:
     """A sentence in the user's language."""
     # Imported here, because the language tables are large and most stacks never need them here.
+    from moot_agents.language import user_language
     from moot_agents.phrases import phrase
-    from moot_search.language import detect_language
 
-    return phrase(key, detect_language(state.language_sample), **fields)
+    return phrase(key, user_language(state), **fields)

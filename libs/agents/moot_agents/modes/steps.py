@@ -15,7 +15,7 @@ from moot_agents.runs.delegation import delegate
 from moot_agents.runs.guarding import guard_text, output_guards
 from moot_agents.runs.hidden_text import hidden_in
 from moot_agents.runs.loop import answer_as_lead
-from moot_agents.runs.reference import reference_label
+from moot_agents.runs.reference import acknowledge_files, reference_label
 from moot_agents.runs.run import Run, Work
 from moot_agents.runs.streaming import say
 from moot_agents.runs.tool_step import Work as ToolWork
@@ -152,6 +152,7 @@ class Steps:
         """Have the best result shown, if it has not been, with the turn's end."""
         run, source, text = self.run, self.source, self.best.strip()
         if text and "reference" in self._sources:
+            acknowledge_files(run)
             text += f"\n\n{reference_label(run)}"
         if text:
             run.later(lambda draft: say(draft, run, text, source))

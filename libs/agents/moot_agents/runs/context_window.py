@@ -4,7 +4,7 @@ import bisect
 import re
 
 from moot_agents.models.messages import attachments_in, entry_tokens, history_share, is_image, prompt_tokens
-from moot_agents.phrases import phrase
+from moot_agents.phrases import file_names, phrase
 from moot_agents.runs import budget
 from moot_agents.runs.compaction import summarise_work
 from moot_agents.runs.model_call import Attempt, new_files
@@ -154,6 +154,4 @@ async def leave_out(run: Run, files: list[Json]) -> None:
 
 
 def _note(run: Run, files: list[Json]) -> str:
-    # A name is the user's text, and stays text in Markdown.
-    names = (each["name"].replace("`", "'") for each in files)
-    return phrase("file_left_out", run.language, names=", ".join(f"`{name}`" for name in names))
+    return phrase("file_left_out", run.language, names=file_names(each["name"] for each in files))

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from moot_agents.phrases import phrase
+from moot_agents.phrases import file_names, phrase
 from moot_agents.runs.delegation import delegate
 from moot_agents.runs.guarding import guard_text, output_guards
 from moot_agents.runs.model_step import NoModel
 from moot_agents.runs.run import Run
-from moot_agents.runs.streaming import say
+from moot_agents.runs.streaming import say, say_once
 from moot_agents.runs.tool_step import call_tool
 from moot_agents.runs.underway import Underway
 from moot_agents.team_code.calls import CODE_FAILED
@@ -32,8 +32,12 @@ async def answer_without_model(run: Run, cause: NoModel) -> Ending:
     if _is_reminder(run):
         run.later(lambda draft: say(draft, run, run.task, "reference"))
         return Ending(source="reference", output=run.task)
+    has_files = run.speaks and acknowledge_files(run)
     if run.agent.name not in run.team.references:
         return run.failure(cause.code, cause.detail)
+    if has_files and not run.task.strip():
+        run.later(lambda draft: say(draft, run, reference_label(run), "reference"))
+        return Ending(source="reference")
     await run.flush()
     try:
         with Underway() as underway:
@@ -54,6 +58,16 @@ def _is_reminder(run: Run) -> bool:
         return False
     waits = [state.waits.get(each.message_id) for each in state.turn.messages]
     return all(wait and isinstance(wait.start, MessageScheduled) and wait.start.consent for wait in waits)
+
+
+def acknowledge_files(run: Run) -> bool:
+    """Tell the user that the files of this turn came and were not read. False if it has none."""
+    turn = run.conversation.state.turn
+    names = [file.name for message in (turn.messages if turn else ()) for file in message.attachments]
+    if names:
+        note = phrase("file_not_read", run.language, names=file_names(names))
+        run.later(lambda draft: say_once(draft, run, note, "reference"))
+    return bool(names)
 
 
 def _job(run: Run, underway: Underway) -> Job:

@@ -11,6 +11,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
+from moot_agents.language import user_language
 from moot_agents.models.admission.queue import Queue
 from moot_agents.models.admission.queues import Queues
 from moot_agents.models.catalogue import Model, with_fallback
@@ -37,7 +38,6 @@ from moot_log.decisions.releases import keep_releases
 from moot_log.draft import Draft, Rule
 from moot_log.log import Log
 from moot_log.state import RunState, State
-from moot_search.language import detect_language
 
 T = TypeVar("T")
 Work = Callable[["Run"], Awaitable[Ending]]
@@ -171,7 +171,7 @@ class Run:
     @cached_property
     def language(self) -> str:
         start = self.state.start
-        return start.language if start else detect_language(self.conversation.state.language_sample)
+        return start.language if start else user_language(self.conversation.state)
 
     def now(self) -> datetime:
         return self.workplace.outside.now(self).astimezone(self.team.zone)

@@ -22,10 +22,10 @@ def say(draft: Draft, run: Run, text: str, source: Source = "model") -> None:
     draft.add(Text(content=content, agent_name=run.agent.name, source=source), run_id=run.id)
 
 
-def say_once(draft: Draft, run: Run, text: str) -> None:
+def say_once(draft: Draft, run: Run, text: str, source: Source = "model") -> None:
     """For a note that several of a turn's agents may have reason to give."""
     if run.hooks.has_user and not any(text in each.text for each in draft.turn.shown):
-        say(draft, run, text)
+        say(draft, run, text, source)
 
 
 class ReplyStreamer:
