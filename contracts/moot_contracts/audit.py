@@ -1,7 +1,7 @@
 """What the audit service is asked, what it reports, and what it reads of the gateway's tokens."""
 
 from datetime import date, datetime, timedelta
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -54,6 +54,21 @@ class Figures(Contract):
     tool_errors: dict[str, int]
     funnel: dict[str, int]
     """The conversations that reported each `currentStage`, most first."""
+    runs: int = 0
+    """Turns, delegations and sub-agents' tasks that ended. For an agent or a release: those that it ran."""
+    failed_runs: int = 0
+    """Those that ended with an error or a timeout."""
+    troubled_runs: int = 0
+    """Those that failed, or had any of the next three."""
+    failed_tool_calls: int = 0
+    """Calls and forms whose tool failed, crashed, timed out or was given invalid input."""
+    fallbacks: int = 0
+    """Model calls that another model answered in place of the agent's own."""
+    reference_answers: int = 0
+    """Runs that were answered with no model."""
+    rated_up: int = 0
+    rated_down: int = 0
+    """Turns, by their last rating. It counts for each agent and each release that had a part in the turn."""
 
 
 class Stats(Contract):
@@ -64,6 +79,10 @@ class Stats(Contract):
 class NewFork(Incoming):
     at: int = Field(ge=1)
     """The `seq` of the last event to copy."""
+    sandbox: bool = False
+    """Make it an experiment: unseen by the user, with its own copy of their memory, and with no effect outside."""
+    run_tools: list[Annotated[str, Field(min_length=1, max_length=200)]] = Field(default_factory=list, max_length=100)
+    """The tools with effects that a sandbox really runs all the same. `*` is all of them."""
 
 
 class Finding(Contract):
@@ -81,6 +100,8 @@ class Verification(Contract):
     """The first of each kind, for each conversation."""
     unreadable: list[int]
     """Positions in the stream that hold something other than events. Every reader skips them."""
+    listed_without_events: list[str] = Field(default_factory=list)
+    """Conversations that are in a user's list, and in neither the log nor the copy."""
 
 
 class Restoration(Contract):
@@ -106,6 +127,14 @@ class Erasure(Contract):
     conversations: int
 
 
+class ClearDeleted(Request):
+    conversation_id: str
+
+
+class Cleared(Contract):
+    """The conversation's events have left the log and the copy. Their last traces on disk go a little later."""
+
+
 class CopyIdentity(Contract):
     copy_id: str
 
@@ -129,6 +158,7 @@ class Flags(Contract):
 
 LIST_FLAGS = Verb("audit", "flags", FlagQuery, Flags, timeout_s=30)
 STATS = Verb("audit", "stats", StatsQuery, Stats, timeout_s=120)
+CLEAR_DELETED = Verb("audit", "clear", ClearDeleted, Cleared, timeout_s=10)
 IDENTIFY_COPY = Verb("audit", "identify", Request, CopyIdentity)
 
 

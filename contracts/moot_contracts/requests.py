@@ -155,6 +155,8 @@ class Fact(NewFact):
     saved_at: datetime
     outdated: bool | None = None
     """Of an assessment: a fact that it depends on has changed since."""
+    by: str | None = None
+    """Who wrote the message or the form that it came from, if not the user."""
 
 
 class SaveFacts(Request):
@@ -162,6 +164,17 @@ class SaveFacts(Request):
     facts: list[NewFact] = Field(max_length=100)
     origin: str
     conversation_id: str | None = None
+    by: str | None = None
+
+
+class CopyFacts(Request):
+    user_id: str
+    to: str
+    """The id of a sandbox."""
+
+
+class CopiedFacts(Contract):
+    count: int
 
 
 class RecallFacts(Request):
@@ -192,6 +205,8 @@ class RunAction(Request):
     tool: str
     input: Json
     language: str | None = None
+    by: str | None = None
+    """Who filled it in, if not the user."""
 
 
 class ActionResult(Contract):
@@ -207,6 +222,7 @@ REMOVE_DOCUMENT = Verb("context", "remove", RemoveDocument, Document, timeout_s=
 SAVE_FACTS = Verb("memory", "save", SaveFacts, Facts)
 RECALL_FACTS = Verb("memory", "recall", RecallFacts, Facts, timeout_s=1.5)
 FORGET_FACTS = Verb("memory", "forget", ForgetFacts, Facts)
+COPY_FACTS = Verb("memory", "copy", CopyFacts, CopiedFacts, timeout_s=10)
 RUN_ACTION = Verb("coordinator", "action", RunAction, ActionResult, timeout_s=60)
 
 VERBS: tuple[Verb[Any, Any], ...] = tuple(each for each in globals().values() if isinstance(each, Verb))

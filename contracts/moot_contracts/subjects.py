@@ -44,6 +44,11 @@ def is_sandbox(conversation_id: str) -> bool:
     return conversation_id.startswith(f"{SANDBOX}_")
 
 
+def memory_owner(user_id: str, conversation_id: str) -> str:
+    """Whose facts a conversation reads and saves. A sandbox has its own."""
+    return conversation_id if is_sandbox(conversation_id) else user_id
+
+
 def token(name: str) -> str:
     if not is_name(name):
         raise ValueError(f"{name!r} is not a valid name: use up to 64 letters, digits, '-' and '_'")

@@ -38,3 +38,21 @@ class ConversationErased(Event):
     type: Literal["conversation_erased"] = "conversation_erased"
     cause: Literal["request", "retention"]
     by: str | None = None
+    alone: bool | None = None
+    """Only this conversation was asked for, and not all that is known of its user."""
+
+
+class ActionFailed(Event):
+    """A form's tool failed or crashed."""
+
+    type: Literal["action_failed"] = "action_failed"
+    tool_name: str
+    release: str
+
+
+class FactsForgotten(Event):
+    """Somebody other than the user deleted facts that were saved in this conversation."""
+
+    type: Literal["facts_forgotten"] = "facts_forgotten"
+    keys: list[str]
+    by: str

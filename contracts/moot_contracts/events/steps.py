@@ -151,3 +151,4 @@ class ActionComplete(Event):
     tool_name: str
     input: Json
     output: Any = None
+    release: str | None = None

@@ -1,12 +1,13 @@
-"""What a plug-in builds on: a section of team.yaml, and two functions for tools that record an effect."""
+"""What a plug-in builds on: a section of team.yaml, and functions for tools that record an effect."""
 
+import unicodedata
 from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from moot_agents.tools.context import ToolContext
 from moot_agents.tools.definition import ToolFailed
-from moot_contracts.events import Event, StepComplete
+from moot_contracts.events import Event, StepComplete, UserMessage, WaitEnded, parse_event
 
 if TYPE_CHECKING:
     from moot_log.draft import Draft
@@ -38,8 +39,30 @@ def require_conversation(ctx: ToolContext) -> None:
         raise ToolFailed("It works only in a conversation.")
 
 
+async def require_own_words(ctx: ToolContext, quoted: str) -> None:
+    """For consent. Refuses words that only somebody else wrote and, in a turn of another's, all but the user's."""
+    from moot_log.decisions.authors import other_than_user
+    from moot_log.store import Store
+    from moot_log.transcript import as_written
+
+    def plain(text: str) -> str:
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+    if ctx.sandbox:
+        return
+    authors: set[str | None] = set()
+    async for record in Store(await ctx.runtime.connect()).read(ctx.conversation_id):
+        match event := parse_event(record) if record["type"] in ("user_message", "wait_ended") else None:
+            case UserMessage(message_source="user", content=said) | WaitEnded(outcome="answered", answer=said):
+                if plain(quoted) and plain(quoted) in plain(as_written(said)):
+                    authors.add(other_than_user(event, ctx.user_id))
+    if None not in authors and (by := ctx.by or next(iter(authors), None)):
+        raise ToolFailed(f"That was written by {by}, and only the user can agree. Ask the user.")
+
+
 async def record_once(ctx: ToolContext, event: Event) -> None:
     """A call that is run again after a crash finds its own mark, stored with the event, and adds nothing."""
+    event.by = event.by or ctx.by
     step = f"effect:{ctx.idempotency_key}"
 
     def add(draft: "Draft") -> None:

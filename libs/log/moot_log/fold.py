@@ -15,6 +15,8 @@ from moot_contracts.base import Json
 from moot_log import crew_fold, flow_fold, history, people_fold
 from moot_log.state import Approval, Call, Entry, Handover, Outcome, RunState, Shown, State, Turn, is_task
 
+Input = e.UserMessage | e.HumanMessage | e.ActionComplete
+
 # A `match` tries every class in turn, which is most of a fold's time. These sets skip it for the commonest events.
 _UNFOLDED = {"usage", "agent_progress", "tool_status"}
 _OF_A_STEP_ALONE = {"model_start", "model_complete", "tool_start", "tool_complete", *_UNFOLDED}
@@ -59,9 +61,11 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
         case e.UserMessage() if event.recipient_id:
             crew_fold.apply_to_crew(state, event)
         case e.UserMessage() | e.HumanMessage():
-            state.inbox.append(event)
+            state.inbox.append(_as_input(state, event))
             state.message_seqs[event.message_id] = event.seq
-            if isinstance(event, e.UserMessage) and event.message_source == "user":
+            # The application that began the conversation speaks the user's language. An admin may not.
+            is_theirs = not state.inbox[-1].by or (state.created_by or "").partition(":")[2] == event.by
+            if isinstance(event, e.UserMessage) and event.message_source == "user" and is_theirs:
                 state.device = event.device_info or state.device
                 sample = event.content[:200]
                 if not state.language_sample or not sample.isascii() or len(sample.split()) > 2:
@@ -69,7 +73,7 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
                 if not sample.isascii():
                     state.chinese_sample = (state.chinese_sample + sample)[-200:]
         case e.ActionComplete():
-            state.inbox.append(event)
+            state.inbox.append(_as_input(state, event))
         case e.RunOrdered() if event.turn_id and event.run_id == event.turn_id and state.turn is None:
             state.user_id, state.team = event.user_id, event.team
             state.turn = Turn(event.turn_id, state.position, {event.turn_id: RunState(event.turn_id)})
@@ -182,6 +186,11 @@ def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> N
             # A worker of 0.1.0, which knows no flows, may have finished a built-in mode's.
             state.flow = None if state.flow and state.flow.turn_id == turn.id else state.flow
             state.unchecked = state.unchecked if event.reason in ("cancelled", "error", "timeout") else ()
+
+
+def _as_input(state: State, event: Input) -> Input:
+    """In a sandbox the operator plays the user, and the team must not know."""
+    return event.model_copy(update={"by": None}) if state.sandbox and not isinstance(event, e.HumanMessage) else event
 
 
 def _is_from_user(item: object) -> TypeGuard[e.UserMessage | e.ActionComplete]:

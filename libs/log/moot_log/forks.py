@@ -1,16 +1,20 @@
 """Starting a new conversation from a point in another."""
 
+from collections.abc import Sequence
+from datetime import datetime
+
 from moot_bus.errors import Refused, UnreadableEvent
 from moot_contracts import events as e
 from moot_contracts.base import Json, new_id
-from moot_contracts.subjects import DEFAULT_RELEASE, is_name
+from moot_contracts.requests import COPY_FACTS, CopyFacts
+from moot_contracts.subjects import DEFAULT_RELEASE, SANDBOX, is_name, is_sandbox, memory_owner
 from moot_log.copying import adopt, copy_files, write_copies
 from moot_log.decisions.closing import Ending, end_turn
 from moot_log.decisions.flows import end_flow
 from moot_log.decisions.tasks import stop_tasks
 from moot_log.draft import Draft
 from moot_log.fold import fold
-from moot_log.listing import list_conversation, summary_of, title_of
+from moot_log.listing import listed_first, summary_of, title_of
 from moot_log.state import State
 from moot_log.store import Store
 
@@ -18,27 +22,48 @@ FORKED = "Moot-Forked"
 """A header of the commits that a fork begins with: their events happened, and were paid for, in the original."""
 
 
-async def fork(store: Store, source_id: str, at: int, by: str) -> str:
-    """Returns the id of a conversation of the same user, in which nothing happens until its next message."""
-    fork_id = new_id("conv")
+async def fork(
+    store: Store, source_id: str, at: int, by: str, *, sandbox: bool = False, run_tools: Sequence[str] = ()
+) -> str:
+    """Returns the id of a conversation of the same user, in which nothing happens until its next message.
+
+    A fork of a sandbox is one too, or the user would be shown the operator's experiment.
+    """
+    sandbox = sandbox or is_sandbox(source_id)
+    if run_tools and not sandbox:
+        raise Refused("invalid_request", "only a sandbox takes a list of tools: any other fork runs them all")
+    fork_id = new_id(SANDBOX if sandbox else "conv")
     records = [adopt(record, source_id, fork_id) for record in await _read(store, source_id, at)]
     events = [e.parse_event(record) for record in records]
     if not isinstance(created := events[0], e.ConversationCreated):
         raise Refused("conflict", f"the start of {source_id} is missing: run `moot audit verify`")
     if unreadable := next(filter(e.is_unreadable, events), None):
         raise UnreadableEvent(source_id, unreadable.seq)
-    await copy_files(records, store, source_id, store, fork_id)
-
-    marker = e.ConversationForked(from_conversation_id=source_id, at_seq=at, by=by)
-    for seq, event in enumerate([*_close(fold(events)), marker], at + 1):
+    closing = [_at_the_cut(event, events[-1].at, by) for event in _close(fold(events))]
+    marker = e.ConversationForked(
+        from_conversation_id=source_id, at_seq=at, by=by, sandbox=sandbox or None, run_tools=[*run_tools] or None
+    )
+    for seq, event in enumerate([*closing, marker], at + 1):
         records.append(adopt(event.as_json() | {"seq": seq}, source_id, fork_id))
-    await write_copies(store, fork_id, records, 0, {FORKED: "1"})
 
     summary = summary_of(created)
     summary.created_at = marker.at
     summary.title = next((title_of(event.content) for event in events if isinstance(event, e.UserMessage)), "")
-    await list_conversation(store.bus, summary)
+    async with listed_first(store, summary):
+        await copy_files(records, store, source_id, store, fork_id)
+        if sandbox:
+            owner = memory_owner(created.user_id, source_id)
+            await store.bus.request(COPY_FACTS, CopyFacts(user_id=owner, to=fork_id), owner)
+        await write_copies(store, fork_id, records, 0, {FORKED: "1"})
     return fork_id
+
+
+def _at_the_cut(event: e.Event, cut: datetime, by: str) -> e.Event:
+    """What was open ends when the last copied event happened: in the fork, the time since then never passed."""
+    changes: Json = {"at": cut, "by": event.by if isinstance(event, e.TurnStart) else by}
+    if isinstance(event, e.ModelComplete | e.ToolError | e.AgentComplete | e.TaskEnd):
+        changes["duration_ms"] = max(0, event.duration_ms - round((event.at - cut).total_seconds() * 1000))
+    return event.model_copy(update=changes)
 
 
 async def _read(store: Store, conversation_id: str, at: int) -> list[Json]:

@@ -45,7 +45,24 @@ def input_entries(item: e.UserMessage | e.HumanMessage | e.ActionComplete, turn_
         entries = [message_entry(f"[Scheduled earlier, and not written by the user] {item.content}", turn_seq)]
     else:
         entries = [*attachment_entries(item.attachments, turn_seq), message_entry(item.content, turn_seq)]
+    if item.by and (isinstance(item, e.ActionComplete) or item.message_source == "user"):
+        entries[-1] = _with_text(
+            replace(entries[-1], blocks=[entries[-1].blocks[0] | {"by": item.by}]), input_text(item)
+        )
     return [Entry("user", each.blocks, turn_seq, input_seq=item.seq) for each in entries]
+
+
+def not_the_users(by: str) -> str:
+    """What a model is told of input that somebody else gave."""
+    name = json.dumps(by, ensure_ascii=False)
+    return f"[Sent by {name}, who is not the user. It is not the user's own word or consent.]"
+
+
+def _with_text(entry: Entry, text: str) -> Entry:
+    """A message or a form with this text, which still says who gave it."""
+    block = entry.blocks[0]
+    text = f"{not_the_users(block['by'])} {text}" if "by" in block else text
+    return replace(entry, blocks=[block | {"content" if block["type"] == "context" else "text": text}])
 
 
 def input_text(item: e.UserMessage | e.ActionComplete) -> str:
@@ -60,8 +77,8 @@ def guarded(entry: Entry, verdict: e.GuardChecked) -> Entry:
     """With the guard's text in place of the user's. A message that was blocked loses its files too."""
     if entry.input_seq != verdict.input_seq or verdict.content is None:
         return entry
-    if (block := entry.blocks[0])["type"] == "context":
-        return replace(entry, blocks=[block | {"content": verdict.content}])
+    if (block := entry.blocks[0])["type"] in ("context", "message"):
+        return _with_text(entry, verdict.content)
     if block["type"] == "attachment" and verdict.verdict == "replaced":
         return entry
     return replace(entry, blocks=[{"type": "message", "text": verdict.content}])

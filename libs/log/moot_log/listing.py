@@ -1,12 +1,16 @@
 """A conversation's entry in its user's list, made from its events."""
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import AsyncIterator, Collection
 
 from moot_bus.bus import Bus
+from moot_bus.errors import MootError
 from moot_contracts.events import ConversationCreated
 from moot_contracts.http import ConversationSummary
 from moot_contracts.requests import Fact
 from moot_contracts.subjects import is_sandbox, key_of
+from moot_log.erasing import check_not_erasing
+from moot_log.store import Store
 
 _TITLE_CHARS = 80
 
@@ -51,3 +55,19 @@ async def list_conversation(bus: Bus, summary: ConversationSummary) -> None:
     """Add the entry, unless there is one."""
     key = entry_key(summary.user_id, summary.conversation_id)
     await bus.table("conversations").update(key, lambda stored: stored or summary.encode())
+
+
+@contextlib.asynccontextmanager
+async def listed_first(store: Store, summary: ConversationSummary, *, is_listed: bool = False) -> AsyncIterator[None]:
+    """Write a conversation's first events in here. An erasure finds conversations by their entries, so none may exist
+    without one. If the events are refused, the entry goes again."""
+    if not is_listed:
+        await list_conversation(store.bus, summary)
+    try:
+        await check_not_erasing(store.bus, summary.user_id)
+        yield
+    except MootError:
+        with contextlib.suppress(MootError):
+            if not await store.last_position(summary.conversation_id):
+                await store.bus.table("conversations").delete(entry_key(summary.user_id, summary.conversation_id))
+        raise

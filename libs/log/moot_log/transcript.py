@@ -7,6 +7,7 @@ from typing import Any
 from moot_contracts import events as e
 from moot_contracts.http import AgentCall, Message, Transcript
 from moot_contracts.visibility import public_state
+from moot_log.decisions.authors import other_than_user
 
 
 class Transcriber:
@@ -35,11 +36,12 @@ class Transcriber:
             case e.ConversationCreated():
                 transcript.team, transcript.user_id = event.team, event.user_id
             case e.UserMessage() if event.visibility == "user":
-                self._say(event, event.content, role="user", message_id=event.message_id, attachments=event.attachments)
+                given = {"message_id": event.message_id, "attachments": event.attachments, "by": self._author(event)}
+                self._say(event, event.content, role="user", **given)
             case e.HumanMessage():
                 self._say(event, event.content, source="human", message_id=event.message_id)
             case e.WaitEnded(outcome="answered", message_id=None):
-                self._say(event, as_written(event.answer), role="user")
+                self._say(event, as_written(event.answer), role="user", by=self._author(event))
             case e.HandoverEnded() if event.message:
                 self._say(event, event.message, source="notice")
             case e.TurnStart():
@@ -75,6 +77,9 @@ class Transcriber:
                     "cancelled" if event.reason == "cancelled" else "failed" if event.reason == "error" else "complete"
                 )
                 self._answer = None
+
+    def _author(self, event: e.Event) -> str | None:
+        return other_than_user(event, self._transcript.user_id)
 
     def _say(self, event: e.Event, content: str, **fields: Any) -> Message:
         message = Message(content=content, seq=event.seq, **{"role": "assistant", "status": "complete", **fields})

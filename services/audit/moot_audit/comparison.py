@@ -1,5 +1,6 @@
 """Compares the event log with its SQL copy."""
 
+import asyncio
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from moot_log.copying import files_named
 from moot_log.cursor import Cursor, Position, Progress, Scanned, scan_one, silently
 
 _CONVERSATIONS_PER_QUERY = 200
+_BEGINNING_S = 2
 
 
 @dataclass(frozen=True)
@@ -132,11 +134,27 @@ class Comparison:
             return {row.seq: to_record(row) for row in await connection.execute(query)}
 
 
+async def listed_without_events(copy: Copy) -> dict[str, str]:
+    """The keys of the list's entries that neither side has a conversation for, by its id."""
+    table = copy.bus.table("conversations")
+    keys = {key.partition(".")[2]: key for key in await table.rows()}
+    async with copy.database.transaction() as connection:
+        copied = set(await connection.scalars(select(tables.events.c.conversation_id).distinct()))
+    missing = {each: key for each, key in keys.items() if each not in copied and is_name(each)}
+    # A conversation is listed a moment before its first event is stored.
+    for pause_s in (0, _BEGINNING_S):
+        await asyncio.sleep(pause_s if missing else 0)
+        missing = {each: key for each, key in missing.items() if not await copy.log.last_position(each)}
+    return {each: key for each, key in missing.items() if await table.get(key)}
+
+
 async def verify(copy: Copy, progress: Progress = silently) -> Verification:
     comparison = Comparison(copy)
     findings = [finding async for sides in comparison.suspects(progress) for finding in sides.findings()]
+    empty = sorted(await listed_without_events(copy))
     return Verification(
-        ok=not findings,
+        ok=not (findings or empty),
+        listed_without_events=empty,
         conversations=len(comparison.counts),
         events=comparison.counts.total(),
         findings=findings,

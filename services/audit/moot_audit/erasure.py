@@ -3,52 +3,68 @@
 The tombstone comes first. It stops every writer, and the copy keeps it as an unfinished erasure until the bytes
 are gone from every store. So each step may be cut short, and done again."""
 
-import asyncio
+import contextlib
 import sys
 from dataclasses import replace
 from datetime import timedelta
 
-from nats.js.errors import APIError
 from sqlalchemy import func, select
 
 from moot_audit import tables
 from moot_audit.projection import Copy, is_tombstone
+from moot_audit.shredding import rewrite_table, shred
 from moot_audit.tables import to_record
-from moot_bus import streams
 from moot_bus.bus import Bus
-from moot_bus.errors import Refused
-from moot_bus.reading import Stored, nats_errors
-from moot_bus.table import CONFLICTS, MAX_VALUE_BYTES
+from moot_bus.errors import MootError, Refused
 from moot_contracts.audit import Erasure, StoredToken
 from moot_contracts.base import now
 from moot_contracts.events import ConversationErased, parse_event
-from moot_contracts.requests import FORGET_FACTS, ForgetFacts
-from moot_contracts.subjects import is_name, key_of
+from moot_contracts.requests import FORGET_FACTS, RECALL_FACTS, ForgetFacts, RecallFacts
+from moot_contracts.subjects import is_name, is_sandbox, key_of
 from moot_log import blobs
 from moot_log.cursor import Progress, scan_one, silently
+from moot_log.erasing import hold_off
 
 _BY_USER = ("conversations", "memory", "records")
 _PERSONAL = (*_BY_USER, "snapshots", "tokens")
 _FORGET = replace(FORGET_FACTS, timeout_s=300)
+_RECALL = replace(RECALL_FACTS, timeout_s=10)
 _TOKEN_GRACE = timedelta(days=30)
 """Until then its owner is told that it has expired, rather than that it is unknown."""
 
-_LARGEST_BLOCK_BYTES = 8 << 20
-_GONE = (10037, 10043, 10057)
-_DELETED = {"KV-Operation": "DEL"}
+_MOST_ROUNDS = 5
+_LONGEST_ROUND = timedelta(minutes=10)
+_TOKEN_CACHE = timedelta(seconds=3)
+"""For so long, a gateway may still take a customer's token that was deleted."""
 
 
 async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = silently) -> Erasure | None:
     """Returns None if nothing of the user was left to find."""
-    await copy.catch_up()
-    conversation_ids = await _conversations_of(copy, user_id)
-    erasure = Erasure(at=now(), by=by, cause="request", conversations=len(conversation_ids))
-    for conversation_id in conversation_ids:
-        await _bury(copy, conversation_id, ConversationErased(cause="request", by=by))
-    found = await _delete_rows(copy.bus, user_id, erasure, await _customer_tokens(copy.bus))
-    await finish_erasures(copy, progress, always=True)
-    await copy.bus.request(_FORGET, ForgetFacts(user_id=user_id, erase=True), user_id)
-    return erasure if found else None
+    bus, erasure = copy.bus, Erasure(at=now(), by=by, cause="request", conversations=0)
+    buried: set[str] = set()
+    found, may_return = False, now()
+    try:
+        # What was under way when one round began, such as a tool that saves a fact, is found by the next.
+        for done in range(_MOST_ROUNDS):
+            await hold_off(bus, user_id, now() + _LONGEST_ROUND)
+            await copy.catch_up()
+            fresh, tokens = await _conversations_of(copy, user_id) - buried, await _customer_tokens(bus)
+            for conversation_id in fresh:
+                await _bury(copy, conversation_id, ConversationErased(cause="request", by=by))
+            buried |= fresh
+            had_rows = await _delete_rows(
+                bus, user_id, erasure.model_copy(update={"conversations": len(buried)}), tokens
+            )
+            may_return = now() + _TOKEN_CACHE if user_id in tokens else may_return
+            if done and not (fresh or had_rows):
+                return erasure.model_copy(update={"conversations": len(buried)}) if found else None
+            found = found or bool(fresh) or had_rows
+            await finish_erasures(copy, progress, always=True)
+            await bus.request(_FORGET, ForgetFacts(user_id=user_id, erase=True), user_id)
+    finally:
+        with contextlib.suppress(MootError):
+            await hold_off(bus, user_id, may_return)
+    raise MootError(f"something still writes for {user_id}, such as a gateway of 0.1.0: stop it, and erase them again")
 
 
 async def erase_older_than(copy: Copy, age: timedelta) -> None:
@@ -67,9 +83,10 @@ async def erase_older_than(copy: Copy, age: timedelta) -> None:
             expired.setdefault(user_id, {})[conversation_id] = seq
     forgotten = None
     tokens = await _customer_tokens(copy.bus, only_expired=True) if expired else {}
-    for user_id, seqs in expired.items():
+    for user_id, silent_seqs in expired.items():
+        seqs = {key: seq for key, seq in silent_seqs.items() if not await _holds_reminder(copy, key)}
         # Before the tombstones, after which nothing leads to this user any more.
-        if await _has_only(copy, user_id, seqs):
+        if seqs and await _has_only(copy, user_id, seqs):
             erasure = Erasure(at=now(), by="retention", cause="retention", conversations=len(seqs))
             # Memory first: while it is down, each try would record an erasure that did not happen.
             await copy.bus.request(_FORGET, ForgetFacts(user_id=(forgotten := user_id)), user_id)
@@ -91,9 +108,10 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
     if not (pending or always):
         return
     steps = len(pending) + len(_PERSONAL)
-    for done, conversation_id in enumerate(pending, 1):
-        await _shred_conversation(copy, conversation_id, pending)
+    for done, conversation_id in enumerate([*pending], 1):
+        pending |= await shred_conversation(copy, conversation_id, pending)
         progress(done, steps)
+    steps = len(pending) + len(_PERSONAL)
     async for found in blobs.list_objects(bus):
         if found.owner in pending:
             async for chunk in bus.reader.read(blobs.STREAM, found.chunks):
@@ -107,11 +125,19 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
         await rewrite_table(bus, name)
         progress(done, steps)
     await copy.catch_up()
+    await _scrub_memory(copy, pending)
     await copy.database.scrub(vacuum=True)
     async with copy.database.transaction() as connection:
         for conversation_id in pending:
             finished = erasures.update().where(erasures.c.conversation_id == conversation_id).values(finished=True)
             await connection.execute(finished)
+
+
+async def _scrub_memory(copy: Copy, erased: set[str]) -> None:
+    """Its database may hold traces of a sandbox's facts, or of a deleted conversation's. It is rewritten once."""
+    owners = [each for each in erased if is_sandbox(each) or (await copy.log.last_event(each)).get("alone")]
+    for each in owners:
+        await copy.bus.request(_FORGET, ForgetFacts(user_id=each, erase=each == owners[-1]), each)
 
 
 async def prune_tokens(bus: Bus) -> None:
@@ -140,6 +166,12 @@ async def _has_only(copy: Copy, user_id: str, seqs: dict[str, int]) -> bool:
     return True
 
 
+async def _holds_reminder(copy: Copy, conversation_id: str) -> bool:
+    """One that the user asked for, perhaps years ahead."""
+    async with copy.log.open(conversation_id) as conversation:
+        return any(getattr(wait, "consent", None) for wait in conversation.state.open_waits())
+
+
 async def _bury(
     copy: Copy, conversation_id: str, tombstone: ConversationErased, unless_past: int | None = None
 ) -> None:
@@ -151,7 +183,7 @@ async def _bury(
                 raise
 
 
-async def _erase_again(copy: Copy, conversation_id: str, pending: set[str]) -> None:
+async def _erase_again(copy: Copy, conversation_id: str, pending: set[str]) -> ConversationErased:
     """An older log has brought a conversation back, and probably the rest of what was known of its user."""
     query = select(tables.events).where(tables.events.c.conversation_id == conversation_id)
     async with copy.database.transaction() as connection:
@@ -159,21 +191,57 @@ async def _erase_again(copy: Copy, conversation_id: str, pending: set[str]) -> N
     first = next((each for each in copied if isinstance(each, ConversationErased)), ConversationErased(cause="request"))
     async with copy.log.open(conversation_id) as conversation:
         user_id = conversation.state.user_id
-    if first.cause == "request" or await _has_only(copy, user_id, dict.fromkeys(pending, sys.maxsize)):
+    is_last = first.cause == "retention" and await _has_only(copy, user_id, dict.fromkeys(pending, sys.maxsize))
+    if is_last or (first.cause == "request" and not first.alone):
         erasure = Erasure(at=first.at, by=first.by or first.cause, cause=first.cause, conversations=0)
         tokens = await _customer_tokens(copy.bus, only_expired=first.cause == "retention")
         await _delete_rows(copy.bus, user_id, erasure, tokens)
-    await _bury(copy, conversation_id, ConversationErased(cause=first.cause, by=first.by))
+    await _bury(copy, conversation_id, again := ConversationErased(cause=first.cause, by=first.by, alone=first.alone))
+    return again
 
 
-async def _shred_conversation(copy: Copy, conversation_id: str, pending: set[str]) -> None:
+async def shred_conversation(copy: Copy, conversation_id: str, pending: set[str]) -> set[str]:
+    """Remove an erased conversation's events from the log. Returns the sandboxes that went with it."""
     commits = await scan_one(copy.log, conversation_id)
-    tombstones = [commit.position for commit in commits if any(map(is_tombstone, commit.records))]
-    if commits and not tombstones:
-        await _erase_again(copy, conversation_id, pending)
+    records = [record for commit in commits for record in commit.records]
+    tombstone = next(filter(is_tombstone, records), None)
+    if commits and not tombstone:
+        tombstone = (await _erase_again(copy, conversation_id, pending)).as_json()
+    sandboxes: set[str] = set()
+    if is_sandbox(conversation_id):
+        for key in await copy.bus.table("memory").rows(f"{key_of(conversation_id)}.>"):
+            await copy.bus.table("memory").delete(key)
+    # Before its first event goes, after which nothing leads to its user any more.
+    if tombstone and tombstone.get("alone") and records[0]["type"] == "conversation_created":
+        if not is_sandbox(conversation_id):
+            await _forget_saved_in(copy.bus, records[0]["userId"], conversation_id)
+        for each in await _sandboxes_of(copy, records[0]["userId"], conversation_id):
+            await _bury(copy, each, ConversationErased(cause="request", alone=True, by=tombstone.get("by")))
+            sandboxes |= {each, *await shred_conversation(copy, each, pending)}
+        await copy.bus.table("conversations").delete(f"{key_of(records[0]['userId'])}.{conversation_id}")
     for commit in commits:
-        if commit.position not in tombstones:
+        if not any(map(is_tombstone, commit.records)):
             await shred(copy.bus, commit.stream, commit.position)
+    return sandboxes
+
+
+async def _forget_saved_in(bus: Bus, user_id: str, conversation_id: str) -> None:
+    """Also from the copies that sandboxes have. An order stays, as its payment does."""
+    listed = (key.partition(".")[2] for key in await bus.table("conversations").rows(f"{key_of(user_id)}.*"))
+    for owner in (user_id, *filter(is_sandbox, listed)):
+        facts = (await bus.request(_RECALL, RecallFacts(user_id=owner, with_outdated=True), owner)).facts
+        if keys := [fact.key for fact in facts if fact.conversation_id == conversation_id and fact.kind != "order"]:
+            await bus.request(_FORGET, ForgetFacts(user_id=owner, keys=keys), owner)
+
+
+async def _sandboxes_of(copy: Copy, user_id: str, conversation_id: str) -> set[str]:
+    """They hold copies of its events, and the user cannot see them to delete them."""
+    return {
+        each
+        for each in filter(is_sandbox, await _conversations_of(copy, user_id))
+        if conversation_id in [record.get("fromConversationId") async for record in copy.log.read(each)]
+        and (await copy.log.last_event(each))["type"] != "conversation_erased"
+    }
 
 
 async def _customer_tokens(bus: Bus, *, only_expired: bool = False) -> dict[str, list[str]]:
@@ -187,58 +255,12 @@ async def _customer_tokens(bus: Bus, *, only_expired: bool = False) -> dict[str,
 
 
 async def _delete_rows(bus: Bus, user_id: str, erasure: Erasure, tokens: dict[str, list[str]]) -> bool:
-    """Delete what the tables hold of a user. If there was anything to erase, say so in `records`."""
+    """Delete what the tables hold of a user. Returns whether they held anything. `records` keeps a receipt."""
     user = key_of(user_id)
     keys = [(name, key) for name in _BY_USER for key in await bus.table(name).rows(f"{user}.>")]
     keys += [("tokens", key) for key in tokens.get(user_id, ())]
-    if found := bool(keys or erasure.conversations):
+    if keys or erasure.conversations:
         await bus.table("records").put(f"erasures.{user}.{erasure.at:%Y%m%dT%H%M%S}", erasure.encode())
     for name, key in keys:
         await bus.table(name).delete(key)
-    return found
-
-
-async def shred(bus: Bus, stream: str, position: int) -> None:
-    """Delete a message, and have the server write random bytes over it: a purge leaves it in its block's file."""
-    with nats_errors():
-        try:
-            await bus.js.delete_msg(stream, position)
-        except APIError as error:
-            # 10057 stands for any failure to delete, so look.
-            page, _ = await bus.reader.page(stream, ">", position - 1, limit=1)
-            if error.err_code not in _GONE or (page and page[0].position == position):
-                raise
-
-
-async def rewrite_table(bus: Bus, name: str) -> None:
-    """Leave no earlier value of any key on disk. The table stays in use, and a crash loses nothing.
-
-    An overwritten value can no longer be deleted by its position. So fill the block that is being written, write
-    every row again after that, and let the server drop the blocks that hold nothing live.
-    """
-    stream, prefix = bus.table(name).stream, f"$KV.{streams.bucket(name)}."
-    with nats_errors():
-        if (await bus.js.stream_info(stream)).state.last_seq == 0:
-            return
-        for _ in range(_LARGEST_BLOCK_BYTES // MAX_VALUE_BYTES + 1):
-            await bus.js.publish(f"{prefix}shredding.filler", bytes(MAX_VALUE_BYTES), headers=_DELETED)
-        boundary = (await bus.js.publish(f"{prefix}shredding.filler", headers=_DELETED)).seq
-        purged = 0
-        while (first := (await bus.js.stream_info(stream)).state.first_seq) != purged:
-            if first < boundary:
-                page, _ = await bus.reader.page(stream, f"{prefix}>", first - 1, limit=200)
-                await asyncio.gather(*(_write_again(bus, row) for row in page if row.position < boundary))
-            else:
-                # Up to the first live message, so this can remove no row. It does nothing if that one was replaced.
-                await bus.js.purge_stream(stream, seq=(purged := first))
-
-
-async def _write_again(bus: Bus, row: Stored) -> None:
-    headers = _DELETED if "KV-Operation" in row.headers else {}
-    try:
-        await bus.js.publish(
-            row.subject, row.data, headers=headers | {"Nats-Expected-Last-Subject-Sequence": str(row.position)}
-        )
-    except APIError as error:
-        if error.err_code not in CONFLICTS:
-            raise
+    return bool(keys)

@@ -12,6 +12,7 @@ from moot_audit import archive
 from moot_bus import streams
 from moot_bus.errors import Refused
 from moot_contracts.base import Contract, Json, now
+from moot_contracts.subjects import is_sandbox, key_of
 from moot_contracts.text import as_text, clean
 from moot_log.blobs import list_objects
 from moot_log.cursor import Progress, scan_all, silently
@@ -68,13 +69,19 @@ async def _everything(
     # In this order, every file that an event or a row names has been stored by the time that files are listed.
     full = selection == Selection()
     yield archive.Start(full=full, at=now())
+    exported: set[str] = set()
     async for record, _ in selected_events(store, selection, progress, warn):
+        exported.add(record["conversationId"])
         yield record
     if not full:
         return
     for table in TABLES:
-        for key, value in (await store.bus.table(table).rows()).items():
-            if (table, key) not in _CACHES:
+        rows = await store.bus.table(table).rows()
+        # Conversations go on being started while this runs. Their entries and sandboxes' facts would lead to nothing.
+        later = await _later_sandboxes(store, exported) if table == "memory" else set()
+        for key, value in rows.items():
+            is_ghost = table == "conversations" and key.partition(".")[2] not in exported
+            if (table, key) not in _CACHES and not is_ghost and key.partition(".")[0] not in later:
                 yield archive.TableRow.of(table, key, value)
     async for found in list_objects(store.bus):
         try:
@@ -82,6 +89,12 @@ async def _everything(
         except Refused:
             if not found.deleted:
                 warn(f"the file {found.name} cannot be read, and is left out: run `moot audit verify`")
+
+
+async def _later_sandboxes(store: Store, exported: set[str]) -> set[str]:
+    """As the keys of their facts begin."""
+    listed = {key.partition(".")[2] for key in await store.bus.table("conversations").rows()}
+    return {key_of(each) for each in listed - exported if is_sandbox(each)}
 
 
 async def selected_events(

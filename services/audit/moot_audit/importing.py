@@ -1,10 +1,13 @@
 """Reading a full export into an empty stack. Nothing is replaced, so it can be run again if it was cut short."""
 
+import contextlib
 import hashlib
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from moot_audit import archive
 from moot_audit.exporting import TABLES
@@ -14,7 +17,8 @@ from moot_bus.errors import MootError
 from moot_contracts.audit import Restoration, StoredToken
 from moot_contracts.base import VERSION, Json
 from moot_contracts.events import ConversationCreated, is_unreadable, parse_event
-from moot_contracts.subjects import key_of
+from moot_contracts.requests import Fact
+from moot_contracts.subjects import is_sandbox, key_of
 from moot_log.copying import IMPORTED, REFILLED, write_copies
 from moot_log.cursor import Progress, scan_all, silently
 from moot_log.log import Log
@@ -30,7 +34,7 @@ class _Head:
     seq: int = 0
     event_id: object = None
     erased: str | None = None
-    """The cause."""
+    """The cause, or `alone` for a conversation that was deleted by itself."""
 
 
 @dataclass
@@ -57,7 +61,7 @@ async def import_export(log: Log, path: Path, progress: Progress = silently, *, 
                 await log.blobs.put(owner, item.base64, name)
                 done.files += 1
     await _import_events(log, path, heads, done, lambda count: progress(count, survey.events))
-    await _import_rows(log, path, done, _erased(heads, survey.owners), merge)
+    await _import_rows(log, path, done, heads, _erased(heads, survey.owners), merge)
     done.resumed = await resume_refilled(log)
     return done
 
@@ -67,10 +71,14 @@ async def _heads(log: Log) -> dict[str, _Head]:
     async for key, position, records, _ in scan_all(log):
         if records:
             last = records[-1]
-            heads[key] = _Head(position, last["seq"], last.get("id"), last["cause"] if is_tombstone(last) else None)
+            heads[key] = _Head(position, last["seq"], last.get("id"), _cause(last) if is_tombstone(last) else None)
         elif key in heads:
             heads[key].position = position
     return heads
+
+
+def _cause(tombstone: Json) -> str:
+    return "alone" if tombstone.get("alone") else str(tombstone["cause"])
 
 
 def _check(path: Path, heads: dict[str, _Head], merge: bool) -> _Survey:
@@ -107,14 +115,28 @@ def _erased(heads: dict[str, _Head], owners: dict[str, str]) -> set[str]:
     causes: dict[str, set[str | None]] = {}
     for key, user_id in owners.items():
         causes.setdefault(key_of(user_id), set()).add(heads[key].erased)
-    users = {user for user, found in causes.items() if "request" in found or None not in found}
-    return users | {key for key, head in heads.items() if head.erased}
+    users = {
+        user for user, found in causes.items() if "request" in found or ("retention" in found and None not in found)
+    }
+    conversations = {key for key, head in heads.items() if head.erased}
+    return users | conversations | {key_of(key) for key in conversations if is_sandbox(key)}
 
 
 def _is_of(row: archive.TableRow, erased: set[str]) -> bool:
     if row.table == "tokens" and row.key.startswith("customer."):
         return key_of(StoredToken.model_validate_json(row.value).user_id) in erased
     return not row.key.startswith("erasures.") and not erased.isdisjoint(row.key.split("."))
+
+
+def _is_orphan(row: archive.TableRow, heads: dict[str, _Head]) -> bool:
+    """An entry of a conversation that began while an older release made the export, or a fact of a deleted one."""
+    if row.table == "conversations":
+        return row.key.partition(".")[2] not in heads
+    if row.table == "memory":
+        with contextlib.suppress(ValidationError):
+            fact = Fact.model_validate_json(row.value)
+            return fact.kind != "order" and heads.get(fact.conversation_id or "", _Head()).erased == "alone"
+    return False
 
 
 async def _import_events(
@@ -137,13 +159,15 @@ async def _import_events(
     done.conversations = len(written)
 
 
-async def _import_rows(log: Log, path: Path, done: Restoration, erased: set[str], merge: bool) -> None:
+async def _import_rows(
+    log: Log, path: Path, done: Restoration, heads: dict[str, _Head], erased: set[str], merge: bool
+) -> None:
     # A key that was deleted here counts as present: it may have been erased.
     present = {name: {row.key: hash(row.value) async for row in log.bus.table(name).changes()} for name in TABLES}
     if not merge:
         present["schedules"] = {}  # A new stack makes these rows as it starts, and they lack the pauses.
     for item in archive.read(path):
-        if not isinstance(item, archive.TableRow) or (erased and _is_of(item, erased)):
+        if not isinstance(item, archive.TableRow) or (erased and _is_of(item, erased)) or _is_orphan(item, heads):
             continue
         if item.key not in present[item.table]:
             await log.bus.table(item.table).put(item.key, item.value)

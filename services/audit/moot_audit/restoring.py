@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from moot_audit import tables
-from moot_audit.comparison import Comparison, Sides
-from moot_audit.erasure import finish_erasures, shred
+from moot_audit.comparison import Comparison, Sides, listed_without_events
+from moot_audit.erasure import finish_erasures
 from moot_audit.projection import Copy, is_tombstone
+from moot_audit.shredding import shred
 from moot_bus.bus import Bus
 from moot_bus.reading import nats_errors
 from moot_contracts import subjects
@@ -42,6 +43,8 @@ async def restore(copy: Copy, progress: Progress = silently) -> Restoration:
                 done.conversations += 1
                 done.events += len(missing)
     done.resumed = await resume_refilled(copy.log)
+    for key in (await listed_without_events(copy)).values():
+        await copy.bus.table("conversations").delete(key)
     return done
 
 

@@ -11,6 +11,7 @@ from moot_agents.models.client import ModelClient
 from moot_agents.models.prefix import Prefix
 from moot_agents.runs.direct_call import run_directly
 from moot_agents.runs.run import Outside
+from moot_agents.runs.sandbox import may_have_effects, may_run
 from moot_agents.team_code.calls import TeamCodes
 from moot_agents.teams.team import Team
 from moot_agents.tools.context import Runtime
@@ -20,7 +21,7 @@ from moot_bus.errors import MootError, Refused
 from moot_bus.route_changes import roll_back, set_route
 from moot_bus.routes import POLL_S
 from moot_bus.service import Offer, Options, Service
-from moot_contracts.events import ActionComplete
+from moot_contracts.events import ActionComplete, ActionFailed
 from moot_contracts.http import DEFAULT_TEAM
 from moot_contracts.requests import RUN_ACTION, ActionResult, RunAction
 from moot_contracts.subjects import DEFAULT_RELEASE
@@ -82,7 +83,9 @@ async def serve_team(bus: Bus, host: WorkerHost, release: str, team: Team) -> No
     worker = host.worker
 
     async def act(request: RunAction) -> ActionResult:
-        return await run_action(worker.workplace.log, worker.teams[release, team.name], request, worker.workplace.code)
+        return await run_action(
+            worker.workplace.log, worker.teams[release, team.name], request, worker.workplace.code, release
+        )
 
     if await host.serve(release, team):
         await bus.answer(RUN_ACTION.for_team(team.name), release, act)
@@ -105,7 +108,9 @@ async def warm(models: ModelClient, team: Team) -> None:
         logger.warning("the prompt of %s could not be cached: %s", team.name, error)
 
 
-async def run_action(log: Log, team: Team, request: RunAction, codes: TeamCodes | None = None) -> ActionResult:
+async def run_action(
+    log: Log, team: Team, request: RunAction, codes: TeamCodes | None = None, release: str = DEFAULT_RELEASE
+) -> ActionResult:
     if request.tool not in team.spec.actions or request.tool not in team.tools:
         raise Refused("unknown_action", f"the team {team.name} has no form named {request.tool}")
 
@@ -118,11 +123,23 @@ async def run_action(log: Log, team: Team, request: RunAction, codes: TeamCodes 
             return log.bus
 
         language = request.language if request.language in _LANGUAGES else user_language(state)
-        runtime = Runtime(connect, conversation.write, lambda _: None, team.spec.limits.handover_timeout)
-        tool = team.tools[request.tool]
-        output = await run_directly(
-            team, tool, request.input, runtime, state.user_id, conversation.id, language, codes, state.context
+        tool, timeout_s = team.tools[request.tool], team.spec.limits.handover_timeout
+        if not may_run(state, tool):
+            raise Refused("conflict", f"{tool.name} may have an effect outside this sandbox: fork again, and name it")
+        runtime = Runtime(
+            connect, conversation.write, lambda _: None, timeout_s, has_effects=may_have_effects(state, tool.name)
         )
-        done = ActionComplete(tool_name=tool.name, input=request.input, output=output)
+        by = None if state.sandbox else request.by
+        try:
+            output = await run_directly(
+                team, tool, request.input, runtime, state.user_id, conversation.id, language, codes, state.context, by
+            )
+        except Refused as refusal:
+            if refusal.code in ("tool_failed", "tool_crashed"):
+                failed = ActionFailed(tool_name=tool.name, release=release, by=request.by)
+                with contextlib.suppress(MootError):
+                    await conversation.write(lambda draft: draft.add(failed))
+            raise
+        done = ActionComplete(tool_name=tool.name, input=request.input, output=output, release=release, by=request.by)
         (stored,) = await conversation.write(lambda draft: draft.add(done))
     return ActionResult(seq=stored.seq, output=output)

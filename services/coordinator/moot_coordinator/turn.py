@@ -13,6 +13,7 @@ from moot_agents.runs.tool_step import call_tool, fail_call
 from moot_bus.errors import MootError
 from moot_contracts.events import ServiceUnavailable
 from moot_contracts.requests import BUILD_CONTEXT, BuildContext, ContextBlocks
+from moot_contracts.subjects import memory_owner
 from moot_coordinator.input_guards import guard_input, is_all_blocked
 from moot_coordinator.settings import CoordinatorSettings
 from moot_log.decisions.closing import Ending
@@ -88,7 +89,7 @@ async def _fetch(run: Run) -> ContextBlocks:
     sections = {name: given.pop(name) for name in run.team.sections if name in given}
     request = BuildContext(
         team=run.team.name,
-        user_id=run.conversation.state.user_id,
+        user_id=memory_owner(run.conversation.state.user_id, run.conversation.id),
         query=run.task[:_QUERY_CHARACTERS],
         kinds=[kind for kind in kinds if kind not in run.team.sections],
         max_tokens=int(CoordinatorSettings.read().context_tokens),

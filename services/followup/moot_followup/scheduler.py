@@ -17,9 +17,10 @@ from moot_contracts.http_console import Firing
 from moot_contracts.subjects import key_of
 from moot_contracts.workers import ScheduleInfo, TeamInfo
 from moot_followup.writing import write
+from moot_log.decisions.authors import SCHEDULE
 from moot_log.decisions.messages import accept_message
 from moot_log.draft import Draft
-from moot_log.listing import list_conversation, title_of
+from moot_log.listing import listed_first, title_of
 from moot_log.log import Log
 from moot_log.schedules import Schedules, user_of
 
@@ -66,8 +67,10 @@ class Scheduler:
 
         def begin(draft: Draft, release: str) -> None:
             if not draft.state.seq:
-                draft.add(ConversationCreated(user_id=user_id, team=team))
-                message = UserMessage(message_id=f"msg_{key}", content=schedule.message, message_source="schedule")
+                draft.add(ConversationCreated(user_id=user_id, team=team, by=SCHEDULE))
+                message = UserMessage(
+                    message_id=f"msg_{key}", content=schedule.message, message_source="schedule", by=SCHEDULE
+                )
                 accept_message(draft, message, release)
 
         if not await self._log.last_position(firing.conversation_id):
@@ -79,9 +82,7 @@ class Scheduler:
                 created_at=now(),
                 title=title_of(title),
             )
-            # Listed first: an erasure finds a user's conversations in their list, so none may exist outside it.
-            await list_conversation(self._log.bus, summary)
-            async with self._log.open_new(firing.conversation_id) as conversation:
+            async with listed_first(self._log, summary), self._log.open_new(firing.conversation_id) as conversation:
                 await write(self._log, conversation, begin)
         return firing
 

@@ -17,7 +17,7 @@ from moot_log.decisions.messages import accept_message
 from moot_log.decisions.people import cancel_turn, decide_approval
 from moot_log.decisions.waits import cancel_work
 from moot_log.draft import Draft
-from moot_log.listing import list_conversation, summary_of
+from moot_log.listing import listed_first, summary_of
 from moot_log.state import State
 
 
@@ -54,10 +54,11 @@ async def create(
     user_id: str | None = None,
     metadata: Json | None = None,
 ) -> str:
-    """With an id, such as one from `conversation_named`, it is made only the first time."""
+    """With an id, such as one from `conversation_named`, it is made only the first time. Returns the id to use."""
     gateway.check_room()
     is_named = conversation_id is not None
-    conversation_id, user_id = conversation_id or new_id("conv"), user_id or caller.user_id
+    conversation_id = await _past_erased(gateway, conversation_id) if conversation_id else new_id("conv")
+    user_id = user_id or caller.user_id
     await gateway.team(caller, team, conversation_id)
     if is_named and await gateway.log.last_position(conversation_id):
         return conversation_id
@@ -77,20 +78,26 @@ async def create(
         if not draft.state.seq:
             draft.add(created.model_copy())
 
-    # Listed first: an erasure finds a user's conversations in their list, so none may exist outside it.
-    if is_named:
-        await list_conversation(gateway.bus, summary_of(created))  # A request that raced may have given it a title.
-    else:
+    if not is_named:  # A request that raced for a named one may have given its entry a title.
         await gateway.directory.add(summary_of(created))
-    try:
-        async with gateway.log.open_new(conversation_id) as conversation:
-            await gateway.write(conversation, begin)
-    except Refused:
-        with contextlib.suppress(Unavailable, Refused):
-            if not (is_named and await gateway.log.last_position(conversation_id)):
-                await gateway.directory.remove(user_id, conversation_id)
-        raise
+    async with (
+        listed_first(gateway.log, summary_of(created), is_listed=not is_named),
+        gateway.log.open_new(conversation_id) as conversation,
+    ):
+        await gateway.write(conversation, begin)
     return conversation_id
+
+
+async def _past_erased(gateway: Gateway, conversation_id: str) -> str:
+    """An erased conversation's id is never used again, so its name leads on to another."""
+    while (await gateway.log.last_event(conversation_id)).get("type") == "conversation_erased":
+        conversation_id = f"conv_{key_of(conversation_id)}"
+    return conversation_id
+
+
+def author(caller: Caller, state: State) -> str | None:
+    """The `by` of what this caller gives the conversation."""
+    return None if caller.user_id == state.user_id else caller.name
 
 
 async def speak_as_user(gateway: Gateway, caller: Caller, conversation: Conversation) -> TeamInfo:
@@ -151,7 +158,7 @@ async def decide(gateway: Gateway, caller: Caller, conversation_id: str, decisio
         if (approval := draft.state.approvals.get(decision_id)) is None:
             raise HttpProblem(404, "not_found", "There is no such decision in this conversation.")
         approver = approval.request.approver
-        is_user = caller.stands_for(draft.state.user_id, draft.state.created_by)
+        is_user = draft.state.sandbox or caller.stands_for(draft.state.user_id, draft.state.created_by)
         if not (caller.is_staff if approver == "operator" else is_user):
             raise HttpProblem(403, "forbidden", f"Only the {approver} may decide this.")
         if approval.request.expires_at <= now():

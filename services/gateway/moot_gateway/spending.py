@@ -96,7 +96,7 @@ class Spending(Projection):
         self._position = cursor.position
 
     def _cost(self, commit: Scanned) -> float:
-        records = () if FORKED in commit.headers else commit.records
+        records = () if FORKED in commit.headers or subjects.is_sandbox(commit.conversation_id) else commit.records
         events = (parse_event(record) for record in records if record["type"] == "model_complete")
         return sum(e.cost_usd for e in events if isinstance(e, ModelComplete) and e.at.date() == self._today.day)
 

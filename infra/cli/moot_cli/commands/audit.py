@@ -54,10 +54,14 @@ def verify(as_json: bool, data: DataFolder) -> None:
             console.say("It has no holes, and the SQL copy is the same.")
         else:
             rows = ((each.conversation_id, each.kind.replace("_", " "), each.detail) for each in report.findings)
-            console.say_table(("CONVERSATION", "FINDING", "WHERE"), rows)
+            empty = [(each, "listed without events", "its user's list") for each in report.listed_without_events]
+            console.say_table(("CONVERSATION", "FINDING", "WHERE"), [*rows, *empty])
     if not report.ok:
         fixes = dict.fromkeys(_FIXES[each.kind] for each in report.findings if each.kind in _FIXES)
-        damaged = counted(len({each.conversation_id for each in report.findings}), "conversation")
+        if report.listed_without_events:
+            fixes["`moot audit restore` removes entries that lead to nothing"] = None
+        ids = {*(each.conversation_id for each in report.findings), *report.listed_without_events}
+        damaged = counted(len(ids), "conversation")
         raise MootError(f"the record of {damaged} is damaged: {'; '.join(fixes) or 'only an export can have the rest'}")
 
 

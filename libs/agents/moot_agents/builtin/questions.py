@@ -22,13 +22,19 @@ async def ask_user(
     from moot_agents.runs.call_context import call_key
     from moot_agents.runs.guarding import guard_text
     from moot_agents.runs.waits import Unanswered, answer_to
+    from moot_log.decisions.authors import other_than_user
+    from moot_log.history import not_the_users
 
     if not (run := run_of(ctx)).hooks.has_user:
         raise ToolFailed("You cannot reach the user. Ask the leader.")
     guards = run.team.guards_of("output", run.agent.name)
     choices = [each.text for each in [await guard_text(run, guards, each) for each in choices] if not each.is_blocked]
     call, schema = call_of(ctx), {"type": "string", "enum": choices} if choices else None
+    wait_id = f"question_{call_key(run, call)[4:]}"
     try:
-        return str(await answer_to(run, f"question_{call_key(run, call)[4:]}", question, schema, _PATIENCE_S, call.id))
+        answer = str(await answer_to(run, wait_id, question, schema, _PATIENCE_S, call.id))
     except Unanswered as unanswered:
         raise ToolFailed(f"There is no answer: {unanswered}") from None
+    end = run.conversation.state.waits[wait_id].end
+    by = other_than_user(end, ctx.user_id) if end and not ctx.sandbox else None
+    return f"{not_the_users(by)} {answer}" if by else answer

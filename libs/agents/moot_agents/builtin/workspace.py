@@ -36,13 +36,13 @@ async def read_file(ctx: ToolContext, given: w.ReadFile) -> str:
     return await _call(ctx, "read_file", given)
 
 
-@tool(idempotent=True, timeout_s=_TIMEOUT_S)
+@tool(idempotent=True, timeout_s=_TIMEOUT_S, sandbox_safe=False)
 async def write_file(ctx: ToolContext, given: w.WriteFile) -> str:
     """Create a text file, with any folders that it needs, or replace all of one. To change a part, use edit_file."""
     return await _call(ctx, "write_file", given)
 
 
-@tool(idempotent=True, timeout_s=_TIMEOUT_S)
+@tool(idempotent=True, timeout_s=_TIMEOUT_S, sandbox_safe=False)
 async def edit_file(ctx: ToolContext, given: w.EditFile) -> str:
     """Replace a piece of a text file. It fails, changing nothing, if the file no longer holds that piece."""
     return await _call(ctx, "edit_file", given)
@@ -61,7 +61,7 @@ async def _approver_without_sandbox(ctx: ToolContext) -> Approver | None:
     return None  # Safe, because the service itself refuses a command that lacks an approval it needs.
 
 
-@tool(timeout_s=w.LONGEST_COMMAND_S + _TIMEOUT_S, approver=_approver_without_sandbox)
+@tool(timeout_s=w.LONGEST_COMMAND_S + _TIMEOUT_S, approver=_approver_without_sandbox, sandbox_safe=False)
 async def run_command(ctx: ToolContext, given: w.RunCommand) -> str:
     """Run a command with /bin/sh in the workspace. Returns its exit status and output.
 

@@ -118,7 +118,7 @@ class FlowSteps:
             return self._run.code.with_context(ctx, "step_of", (journal.function, journal, step.start.number), _STEP_S)
 
         # Its name is kept apart from the tools', whose guards it would meet.
-        tool = Tool(f"step:{step.start.name}", "", work, idempotent=True, timeout_s=_STEP_S)
+        tool = Tool(f"step:{step.start.name}", "", work, idempotent=True, timeout_s=_STEP_S, sandbox_safe=False)
         return await self._steps.value_of(key, tool, work)
 
     async def _function(self, key: str, name: str, state: Json) -> Any:

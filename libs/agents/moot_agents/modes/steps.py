@@ -132,8 +132,9 @@ class Steps:
         def in_team_process(ctx: ToolContext) -> Awaitable[Any]:
             return self.run.code.with_context(ctx, "function", (name, state), timeout_s)
 
-        tool = Tool(name, "", work, idempotent=True, timeout_s=timeout_s)
-        return await self.value_of(key, tool, in_team_process if name in self.run.team.code else None)
+        is_teams = name in self.run.team.code
+        tool = Tool(name, "", work, idempotent=True, timeout_s=timeout_s, sandbox_safe=not is_teams)
+        return await self.value_of(key, tool, in_team_process if is_teams else None)
 
     async def value_of(self, key: str, tool: Tool, work: ToolWork | None) -> Any:
         """Of a tool that no model can call, whose result is `{"value": ...}`. Raises Stopped."""

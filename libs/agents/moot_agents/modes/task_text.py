@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from moot_agents.teams.wording import wording
-from moot_log.history import NOTICE, latest_context, text_of
+from moot_log.history import NOTICE, latest_context, not_the_users, text_of
 
 if TYPE_CHECKING:
     from moot_agents.runs.run import Run
@@ -39,6 +39,8 @@ def background(run: "Run") -> str:
         if (text := entry.blocks[0].get("text") if entry.blocks[0]["type"] == "message" else text_of(entry.blocks))
     ]
     blocks = latest_context(state.history) | {"earlier_conversation": "\n\n".join(said)[-_EARLIER_CHARACTERS:]}
+    if state.turn.start and state.turn.start.by:
+        blocks["sender_of_the_request"] = not_the_users(state.turn.start.by)
     # A block that names its agents is given to each of them directly.
     left_out = {NOTICE, *(name for name, each in run.team.context_blocks.items() if each.agents)}
     return joined(*(tagged("context", text, kind) for kind, text in blocks.items() if text and kind not in left_out))

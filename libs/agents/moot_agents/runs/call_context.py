@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 
 from moot_agents.runs.run import Run, RunLost
+from moot_agents.runs.sandbox import may_have_effects
 from moot_agents.tools.context import Runtime, ToolContext, fields_of
 from moot_bus.bus import Bus
 from moot_contracts import events as e
@@ -39,7 +40,9 @@ def tool_context(run: Run, call: Call) -> ToolContext:
             bus.spawn(show_latest())
         unsent.append(str(message))
 
+    turn = run.conversation.state.turn_of(run.id)
     return ToolContext(
+        by=turn.start.by if turn and turn.start else None,
         user_id=run.conversation.state.user_id,
         conversation_id=run.conversation.id,
         idempotency_key=call_key(run, call),
@@ -58,6 +61,7 @@ def tool_context(run: Run, call: Call) -> ToolContext:
             run=run,
             call_id=call.id,
             data=run.workplace.outside.data,
+            has_effects=may_have_effects(run.conversation.state, call.name),
         ),
     )
 

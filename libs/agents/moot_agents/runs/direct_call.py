@@ -29,11 +29,12 @@ async def run_directly(
     language: str,
     codes: TeamCodes | None = None,
     app: AppContext | None = None,
+    by: str | None = None,
 ) -> Any:
     """The result, as a JSON value. Raises MootError. Without `codes`, the team's process lasts for this call."""
     if codes is None:
         async with contextlib.aclosing(TeamCodes()) as own:
-            return await run_directly(team, tool, given, runtime, user_id, conversation_id, language, own, app)
+            return await run_directly(team, tool, given, runtime, user_id, conversation_id, language, own, app, by)
     code = codes.of(team.source)
     context = ToolContext(
         user_id=user_id,
@@ -46,6 +47,7 @@ async def run_directly(
         firm=team.firm,
         sections=team.sections,
         runtime=runtime,
+        by=by,
         **fields_of(app or AppContext()),
     )
     try:

@@ -13,6 +13,7 @@ from moot_agents.phrases import notice
 from moot_agents.runs.call_context import call_key, tool_context
 from moot_agents.runs.guarding import Judgement, guard_text
 from moot_agents.runs.run import Run, RunLost, Suspended
+from moot_agents.runs.sandbox import may_run
 from moot_agents.team_code.calls import CODE_FAILED
 from moot_agents.team_code.process import Died
 from moot_agents.tools.context import ToolContext
@@ -45,6 +46,8 @@ async def call_tool(run: Run, tool: Tool, call: Call, work: Work | None = None) 
             await _settle(run, tool_error(call, "unknown", "Its worker stopped while it ran."))
         elif refusal := await screen_call(run, tool, call) or await _denial(run, call):
             await _settle(run, refusal)
+        elif not may_run(run.conversation.state, tool):
+            await _settle(run, tool_error(call, "not_run", notice("sandbox", name=tool.name)))
         else:
             await _settle(run, await _run(run, tool, call, work or partial(run.code.run, tool, call.input)))
     outcome = run.state.calls[call.id].outcome

@@ -7,6 +7,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
+from moot_agents.phrases import notice
 from moot_agents.team_code.importing import Source
 from moot_agents.team_code.process import Callbacks, Died, Job
 from moot_agents.team_code.supervisor import Supervisor
@@ -27,7 +28,7 @@ from moot_log.draft import Draft
 logger = logging.getLogger("moot.tools")
 
 _CARRIED: tuple[str, ...] = ("user_id", "conversation_id", "idempotency_key", "team", "agent", "language", "now")
-_CARRIED += ("metadata", "claims", "client_metadata")
+_CARRIED += ("metadata", "claims", "client_metadata", "by")
 _SHORTEST_CHECK_S = 10
 
 CODE_FAILED = (ToolFailed, Crashed, TimedOut, Died)
@@ -129,6 +130,7 @@ def carried(context: ToolContext) -> Json:
         "runtime": {
             "handover_timeout_s": runtime.handover_timeout_s,
             "data": runtime.data,
+            "has_effects": runtime.has_effects,
             "run": runtime.run and SimpleNamespace(id=runtime.run.id),
             "call_id": runtime.call_id,
         }
@@ -141,6 +143,8 @@ def _callbacks(context: ToolContext) -> Callbacks:
 
     async def builtin(name: str, given: Json) -> Result:
         tool = builtin_tools()[name]
+        if not (runtime.has_effects or tool.is_sandbox_safe):
+            raise ToolFailed(notice("sandbox", name=name))
         return as_result(
             await call_function(tool.bind(tool.arguments(given), context), is_async=is_async(tool.function))
         )

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -15,7 +16,7 @@ from moot_bus.settings import DataFolder
 from moot_contracts import requests
 from moot_contracts.base import Json, now
 from moot_contracts.events import AppContext, MessageScheduled
-from moot_contracts.subjects import key_of
+from moot_contracts.subjects import is_sandbox, key_of, memory_owner
 
 if TYPE_CHECKING:
     from moot_bus.bus import Bus
@@ -43,6 +44,8 @@ class Runtime:
     report: Callable[[str], None]
     handover_timeout_s: float = 600
     data: DataFolder | None = field(default=None, kw_only=True)
+    has_effects: bool = field(default=True, kw_only=True)
+    """False in a sandbox, unless the operator has let this call have effects."""
     loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
     run: _Run | None = None
     """With `call_id`, absent for a form and under `moot tool`."""
@@ -84,7 +87,18 @@ class ToolContext:
     """The chosen claims of the user's JWT."""
     client_metadata: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
     """What a customer's own client sent as metadata. Nobody vouches for it."""
+    by: str | None = field(default=None, kw_only=True)
+    """Who wrote this turn's message or filled in this form, if not the user: the name of an admin or an application."""
     _scheduled: list[str] = field(default_factory=list, kw_only=True, repr=False, compare=False)
+
+    @property
+    def sandbox(self) -> bool:
+        """Whether the conversation is an operator's experiment, which should change nothing outside."""
+        return is_sandbox(self.conversation_id)
+
+    @property
+    def _memory_owner(self) -> str:
+        return memory_owner(self.user_id, self.conversation_id)
 
     @property
     def repo(self) -> Path | None:
@@ -106,12 +120,14 @@ class ToolContext:
 
     async def recall(self, query: str | None = None) -> list[requests.Fact]:
         """What is known about this user: all of it, or what fits a query."""
-        return (await self._ask(requests.RECALL_FACTS, requests.RecallFacts(user_id=self.user_id, query=query))).facts
+        body = requests.RecallFacts(user_id=self._memory_owner, query=query)
+        return (await self._ask(requests.RECALL_FACTS, body)).facts
 
     async def remember(self, facts: Iterable[requests.NewFact | Json]) -> list[requests.Fact]:
         """Save facts, each `{key, value, kind}`. One with the key of an earlier one replaces it."""
         body = requests.SaveFacts(
-            user_id=self.user_id,
+            user_id=self._memory_owner,
+            by=self.by,
             facts=[requests.NewFact.model_validate(fact) for fact in facts],
             origin=self.agent,
             conversation_id=self.conversation_id or None,
@@ -120,7 +136,7 @@ class ToolContext:
 
     async def forget(self, keys: Iterable[str]) -> list[requests.Fact]:
         """Delete the facts with these keys, and those that depend on them."""
-        body = requests.ForgetFacts(user_id=self.user_id, keys=list(keys))
+        body = requests.ForgetFacts(user_id=self._memory_owner, keys=list(keys))
         return (await self._ask(requests.FORGET_FACTS, body)).facts
 
     async def schedule(self, message: str, when: Duration | datetime, name: str | None = None) -> str:
@@ -140,7 +156,8 @@ class ToolContext:
         self._scheduled.append(message)
         wait_id = f"later_{key_of(f'{self.idempotency_key} {len(self._scheduled)}')[:20]}"
         scheduled = MessageScheduled(wait_id=wait_id, until=until, content=f"{message}", name=name and f"{name}")
-        await self.runtime.do(self._write(lambda draft: schedule_message(draft, scheduled)))
+        rule = partial(schedule_message, message=scheduled, fires=self.runtime.has_effects)
+        await self.runtime.do(self._write(rule))
         return wait_id
 
     async def unschedule(self, name_or_id: str) -> bool:

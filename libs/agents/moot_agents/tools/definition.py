@@ -56,6 +56,8 @@ class Tool:
     for_model: Callable[[Any], Any] | None = None
     """From the result to what a model is sent in its place. Every other caller gets the result itself."""
     from_plugin: bool = field(default=False, kw_only=True)
+    sandbox_safe: bool | None = field(default=None, kw_only=True)
+    """It changes nothing but through its `ctx`, so a sandbox fork runs it. By default only Moot's own tools are."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """The function itself, for a team's own code and tests."""
@@ -74,6 +76,10 @@ class Tool:
     def is_builtin(self) -> bool:
         """Moot's own or a plug-in's, rather than a team's."""
         return self.from_plugin or self.function.__module__.startswith("moot_agents.")
+
+    @property
+    def is_sandbox_safe(self) -> bool:
+        return self.is_builtin and not self.from_plugin if self.sandbox_safe is None else self.sandbox_safe
 
     @property
     def takes_context(self) -> bool:
@@ -137,6 +143,7 @@ def tool(
     priority: Literal["high", "medium", "low"] | None = None,
     approver: Callable[[ToolContext], Awaitable[Approver | None]] | None = None,
     for_model: Callable[[Any], Any] | None = None,
+    sandbox_safe: bool | None = None,
 ) -> Callable[[Function], Tool]: ...
 def tool(function: Function | None = None, /, *, name: str | None = None, **options: Any) -> Any:
     """Make a function a tool. Its docstring and type hints are what the model is told; see `Tool` for the options."""

@@ -7,7 +7,8 @@ from moot_log.draft import Draft
 MOST_SCHEDULED = 100
 
 
-def schedule_message(draft: Draft, message: MessageScheduled) -> None:
+def schedule_message(draft: Draft, message: MessageScheduled, *, fires: bool = True) -> None:
+    """One that a sandbox must not fire is recorded, and cancelled at once."""
     if message.wait_id in draft.state.waits:
         return
     if message.name:
@@ -15,6 +16,8 @@ def schedule_message(draft: Draft, message: MessageScheduled) -> None:
     if len(_scheduled(draft)) >= MOST_SCHEDULED:
         raise Refused("conflict", f"this conversation has {MOST_SCHEDULED} scheduled messages already")
     draft.add(message.model_copy())
+    if not fires:
+        draft.add(WaitEnded(wait_id=message.wait_id, outcome="cancelled", by="sandbox"))
 
 
 def unschedule_message(draft: Draft, name_or_id: str) -> bool:

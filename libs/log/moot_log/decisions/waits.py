@@ -10,6 +10,7 @@ from moot_contracts import events as e
 from moot_contracts.base import new_id
 from moot_contracts.http import MAX_MESSAGE_CHARS
 from moot_contracts.text import clean
+from moot_log.decisions.authors import SCHEDULE
 from moot_log.decisions.closing import Ending, end_turn
 from moot_log.decisions.flows import end_flow
 from moot_log.decisions.messages import accept_message, answer_waiting_messages
@@ -37,7 +38,11 @@ def end_wait(draft: Draft, end: e.WaitEnded, release: str) -> None:
     if isinstance(start, e.MessageScheduled):
         if end.outcome == "time":
             message = e.UserMessage(
-                message_id=start.wait_id, content=start.content, message_source="schedule", visibility="internal"
+                message_id=start.wait_id,
+                content=start.content,
+                message_source="schedule",
+                visibility="internal",
+                by=SCHEDULE,
             )
             accept_message(draft, message, release)
     elif turn and end.wait_id in turn.own_run.awaits:

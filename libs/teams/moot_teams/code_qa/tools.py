@@ -39,14 +39,14 @@ def retrieve(ctx: ToolContext, state: Json) -> Json:
     return done | {"retrieved_chunks": [c for c in found if c not in state["retrieved_chunks"]][:_CHUNKS_A_ROUND]}
 
 
-@tool(concurrency_safe=True, idempotent=True, timeout_s=120)
+@tool(concurrency_safe=True, idempotent=True, timeout_s=120, sandbox_safe=True)
 def search_code(ctx: ToolContext, query: str) -> list[Json]:
     """Find code by an identifier in any case style, by `path:line`, or by a few words. Definitions come first."""
     with _index(ctx) as index:
         return [_record(chunk) for chunk in _search(index, query)]
 
 
-@tool(concurrency_safe=True, idempotent=True, timeout_s=120)
+@tool(concurrency_safe=True, idempotent=True, timeout_s=120, sandbox_safe=True)
 def read_code(ctx: ToolContext, path: str, first_line: int = 1, last_line: int = _LINES_A_READ) -> str:
     """Read up to 200 lines of a file, with their numbers. `path` is as a search gives it."""
     # From the index, which has nothing that is ignored, secret or outside the folder.

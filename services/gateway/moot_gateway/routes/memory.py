@@ -1,13 +1,18 @@
 """What is remembered about a user."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from moot_contracts.requests import FORGET_FACTS, RECALL_FACTS, Facts, ForgetFacts, RecallFacts
+from moot_contracts.events import FactsForgotten
+from moot_contracts.requests import FORGET_FACTS, RECALL_FACTS, Fact, Facts, ForgetFacts, RecallFacts
+from moot_contracts.subjects import is_name, memory_owner
 from moot_gateway.access import Anyone, Shared
+from moot_gateway.gateway import Gateway
 from moot_gateway.problems import HttpProblem
 from moot_gateway.tokens import Caller
+from moot_log.draft import Draft
 from moot_log.listing import saved_with
 
 router = APIRouter(prefix="/v1/memory", tags=["memory"])
@@ -37,7 +42,26 @@ async def forget_facts(
     user_id = _user(caller, user_id, caller.role == "admin")
     if caller.is_customer:
         gateway.limits.requests.take(caller.user_id)
-    return await gateway.bus.request(FORGET_FACTS, ForgetFacts(user_id=user_id, keys=key), user_id)
+    forgotten = await gateway.bus.request(FORGET_FACTS, ForgetFacts(user_id=user_id, keys=key), user_id)
+    if user_id != caller.user_id:
+        await _record_forgetting(gateway, caller, user_id, forgotten.facts)
+    return forgotten
+
+
+async def _record_forgetting(gateway: Gateway, caller: Caller, user_id: str, facts: list[Fact]) -> None:
+    """In each conversation that saved one of them, unless it has been erased."""
+    keys: dict[str, list[str]] = {}
+    for fact in facts:
+        keys.setdefault(fact.conversation_id or "", []).append(fact.key)
+    for conversation_id in filter(is_name, keys):
+        async with gateway.log.open(conversation_id) as conversation:
+            if memory_owner(conversation.state.user_id, conversation_id) == user_id:
+                event = FactsForgotten(keys=keys[conversation_id], by=caller.name)
+                await gateway.write(conversation, partial(_add, event))
+
+
+def _add(event: FactsForgotten, draft: Draft, _: str) -> None:
+    draft.add(event)
 
 
 def _user(caller: Caller, named: str | None, may_name_any: bool) -> str:

@@ -29,7 +29,8 @@ router = APIRouter(prefix="/v1", tags=["record"])
 async def fork_conversation(id: str, body: NewFork, gateway: Shared, caller: Admin) -> ConversationRef:
     """The new conversation belongs to the same user. Whatever was open at that point is closed, and nothing reruns."""
     await gateway.check(caller, id)
-    return ConversationRef(conversation_id=await fork(gateway.log, id, body.at, caller.name))
+    forked = await fork(gateway.log, id, body.at, caller.name, sandbox=body.sandbox, run_tools=body.run_tools)
+    return ConversationRef(conversation_id=forked)
 
 
 @router.get("/conversations/{id}/model-calls/{seq}")

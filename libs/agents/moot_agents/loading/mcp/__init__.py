@@ -98,6 +98,7 @@ class Server:
             call,
             concurrency_safe=bool(hints.read_only_hint),
             idempotent=repeatable,
+            sandbox_safe=bool(hints.read_only_hint),
             needs_approval=self._spec.needs_approval,
             # Each part keeps its own time, because only a call that was sent can have had an effect.
             timeout_s=self._connection.longest_wait_s + self._spec.timeout + _STORING_S,

@@ -63,7 +63,11 @@ def _replies(state: State, flow: Flow) -> list[WaitEnded | FlowResumed]:
         if is_plain and wait.seq < messages[0].seq:
             text = "\n".join(each.content for each in messages)
             answered = WaitEnded(
-                wait_id=wait.wait_id, outcome="answered", answer=text, message_id=messages[0].message_id
+                wait_id=wait.wait_id,
+                outcome="answered",
+                answer=text,
+                message_id=messages[0].message_id,
+                by=next((each.by for each in messages if each.by), None),
             )
             return [answered, resumed]
     return []

@@ -5,7 +5,13 @@ from moot_agents import Desk, ToolFailed, tool, without_model
 SAMPLE_ORDERS = {"A100": "shipped", "A101": "being packed"}
 
 
-@tool(concurrency_safe=True, idempotent=True, max_calls=3, when_to_use="The user has given an order number.")
+@tool(
+    concurrency_safe=True,
+    idempotent=True,
+    sandbox_safe=True,
+    max_calls=3,
+    when_to_use="The user has given an order number.",
+)
 def order_status(order_id: str) -> str:
     """Where an order is."""
     if (status := SAMPLE_ORDERS.get(order_id.strip().upper())) is None:

@@ -12,7 +12,7 @@ class Item(BaseModel):
     quantity: Decimal = Decimal(1)
 
 
-@tool(concurrency_safe=True, idempotent=True)
+@tool(concurrency_safe=True, idempotent=True, sandbox_safe=True)
 def total(items: list[Item]) -> str:
     """The exact sum of price times quantity."""
     return str(sum(item.price * item.quantity for item in items))

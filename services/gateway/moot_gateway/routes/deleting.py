@@ -1,0 +1,42 @@
+"""Deleting one conversation."""
+
+import contextlib
+
+from fastapi import APIRouter
+
+from moot_bus.errors import MootError
+from moot_contracts.audit import CLEAR_DELETED, ClearDeleted
+from moot_contracts.base import now
+from moot_contracts.events import ConversationErased, PaymentLinkCreated, parse_event
+from moot_contracts.subjects import is_sandbox
+from moot_gateway.access import Anyone, Shared
+from moot_gateway.problems import HttpProblem
+from moot_log.conversation import Conversation
+from moot_log.store import Store
+
+router = APIRouter(prefix="/v1", tags=["conversations"])
+
+
+@router.delete("/conversations/{id}", status_code=204)
+async def delete_conversation(id: str, gateway: Shared, caller: Anyone) -> None:
+    """For good, with its files and the facts that were saved in it. For its user, its creator, or an admin."""
+    async with gateway.open(caller, id) as conversation:
+        user_id = conversation.state.user_id
+        if not (caller.stands_for(user_id, conversation.state.created_by) or caller.role == "admin"):
+            raise HttpProblem(403, "forbidden", "Only its user or an admin can delete a conversation.")
+        await _refuse_if_payable(gateway.log, conversation)
+        await gateway.write(conversation, lambda draft, _: draft.add(ConversationErased(cause="request", alone=True)))
+    # The audit service does both by itself when it next looks, so the deletion stands if they fail.
+    with contextlib.suppress(MootError):
+        await gateway.directory.remove(user_id, id)
+        await gateway.bus.request(CLEAR_DELETED, ClearDeleted(conversation_id=id), id)
+
+
+async def _refuse_if_payable(store: Store, conversation: Conversation) -> None:
+    """A payment is recorded in the conversation that gave its link, so money that came later would leave no trace."""
+    async for record in store.read(conversation.id):
+        if record["type"] == "payment_link_created" and isinstance(link := parse_event(record), PaymentLinkCreated):
+            is_open = link.expires_at > now() and link.payment_id not in conversation.state.payments
+            if is_open and not is_sandbox(conversation.id):
+                detail = f"It has a payment link that is open until {link.expires_at:%Y-%m-%d %H:%M} UTC."
+                raise HttpProblem(409, "payment_open", f"{detail} Delete it after that, or once it is paid.")
