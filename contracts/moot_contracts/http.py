@@ -162,6 +162,8 @@ class Message(Contract):
     turn_id: str | None = None
     source: Source | Literal["human", "notice"] | None = None
     """Who wrote an assistant message."""
+    by: str | None = None
+    """Who sent a user message, if not the user."""
     reason: Reason | None = None
     error: str | None = None
     attachments: list[Attachment] = Field(default_factory=list)

@@ -5,7 +5,7 @@ from moot_contracts.base import Json
 ENVELOPE = ("v", "id", "conversationId", "seq", "at", "type", "turnId", "runId")
 
 CUSTOMER_FIELDS: dict[str, tuple[str, ...]] = {
-    "user_message": ("messageId", "content", "attachments", "messageSource", "visibility", "startsWork"),
+    "user_message": ("messageId", "content", "attachments", "messageSource", "visibility", "startsWork", "by"),
     "turn_start": ("messageIds",),
     "text": ("content", "agentName", "source"),
     "text_retracted": ("fromSeq",),
@@ -22,7 +22,7 @@ CUSTOMER_FIELDS: dict[str, tuple[str, ...]] = {
     "error": ("code", "message"),
     "end": ("turnsUsed", "agentsCalled", "reason", "source", "output", "waiting"),
     "turn_rated": ("rating", "comment"),
-    "action_complete": ("toolName", "input", "output"),
+    "action_complete": ("toolName", "input", "output", "by"),
     "notice_accepted": ("notice",),
     "payment_link_created": ("paymentId", "product", "url", "amount", "currency", "expiresAt"),
     "payment_recorded": ("paymentId", "product", "amount", "currency"),

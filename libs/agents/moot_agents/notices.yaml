@@ -29,6 +29,7 @@ block_failed: This could not be looked up just now. Do not guess it.
 cut_result: "[Cut: the result has {total:,} characters, and only the first {kept:,} are shown.]"
 attachment_gone: "[The file {name} was attached here, and is no longer shown.]"
 stand_in: This is a rehearsal, so the call was not run and has no result. Go on as if it had succeeded.
+sandbox: "This is a sandbox, and {name} may have an effect outside it, so it was not run and has no result. Do not call it again."
 after_final_answer: It was not run, because the reply was your final answer.
 call_limit: It was not run, because this tool has been called as often as one task allows. Go on with what you have.
 cleared_result: "[The rest of this result was cleared to save room. You read it earlier.]"

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from moot_agents import ToolContext, ToolFailed, tool
-from moot_agents.plugins import record_once, require_conversation
+from moot_agents.plugins import record_once, require_conversation, require_own_words
 from moot_bus.errors import MootError, Unavailable
 from moot_business import stripe_checkout as stripe
 from moot_business.contracts import Payment
@@ -53,6 +53,7 @@ async def record_lead(ctx: ToolContext, details: Details) -> Json:
     Copy the details exactly as they gave them. To correct or add one, call it again.
     """
     require_conversation(ctx)
+    await require_own_words(ctx, details.consent)
     given = clean({name: value for name, value in details if value})
     await record_once(ctx, LeadRecorded(**given))
     return {"recorded": given}

@@ -152,6 +152,11 @@ export class Conversation {
     return (await this.http.request<c.Cancelled>("POST", `${this.path}/cancel`, { query })).cancelled;
   }
 
+  /** For good, with its files and the facts that were saved in it. */
+  async delete(): Promise<void> {
+    await this.http.request("DELETE", this.path);
+  }
+
   /** Those that are open, oldest first. */
   async questions(): Promise<Question[]> {
     return openQuestions((await this.storedEvents()).reduce(fold, EMPTY_VIEW));

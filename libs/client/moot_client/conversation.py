@@ -129,6 +129,10 @@ class Conversation:
         reply = await self._transport.request("POST", f"{self._path}/cancel", params=params, repeatable=False)
         return Cancelled.model_validate(reply).cancelled
 
+    async def delete(self) -> None:
+        """For good, with its files and the facts that were saved in it."""
+        await self._transport.request("DELETE", self._path, repeatable=False)
+
     async def questions(self) -> list[QuestionAsked]:
         """Those that are open, oldest first."""
         progress = Progress()

@@ -7,7 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import timedelta
 from functools import partial
 
-from moot_audit.erasure import erase_older_than, finish_erasures, prune_tokens
+from moot_audit.deleting import Finisher
+from moot_audit.erasure import erase_older_than, prune_tokens
 from moot_audit.flags import list_flags
 from moot_audit.projection import Copy
 from moot_audit.stats import compute_stats
@@ -15,7 +16,17 @@ from moot_bus.bus import Bus
 from moot_bus.errors import MootError
 from moot_bus.service import Offer, Options
 from moot_bus.service_settings import Positive
-from moot_contracts.audit import IDENTIFY_COPY, LIST_FLAGS, STATS, CopyIdentity, FlagQuery, Flags, Stats, StatsQuery
+from moot_contracts.audit import (
+    CLEAR_DELETED,
+    IDENTIFY_COPY,
+    LIST_FLAGS,
+    STATS,
+    CopyIdentity,
+    FlagQuery,
+    Flags,
+    Stats,
+    StatsQuery,
+)
 from moot_contracts.requests import Request
 from moot_sql.waiting import DatabaseSettings, once_reachable
 
@@ -23,7 +34,6 @@ logger = logging.getLogger("moot.audit")
 
 _BATCH_S = 0.5
 _RETRY_S = 2
-_UNFINISHED_S = 300
 
 
 class AuditSettings(DatabaseSettings):
@@ -49,10 +59,11 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
 
         await bus.answer(STATS, options.release, stats)
         await bus.answer(LIST_FLAGS, options.release, flags)
+        await bus.answer(CLEAR_DELETED, options.release, (finisher := Finisher(copy)).clear)
         await bus.answer(IDENTIFY_COPY, options.release, identify)
         tasks = [
             bus.spawn(_run_periodically(copy.catch_up, _BATCH_S)),
-            bus.spawn(_run_periodically(partial(finish_erasures, copy), _UNFINISHED_S)),
+            bus.spawn(_run_periodically(finisher.finish_and_wait, 0)),
             bus.spawn(_run_periodically(partial(prune_tokens, bus), timedelta(days=1).total_seconds())),
         ]
         if retention:

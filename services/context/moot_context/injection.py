@@ -99,12 +99,16 @@ async def build_context(recall: Recall, knowledge: Knowledge, request: BuildCont
 
 def fact_line(fact: Fact) -> str:
     """One line, so that a value cannot pose as another fact."""
-    return " ".join(f"- {fact.key}: {fact.text}".split())
+    return " ".join(f"- {fact.key}{_giver(fact)}: {fact.text}".split())
+
+
+def _giver(fact: Fact) -> str:
+    return f" (from {fact.by}, not from the user)" if fact.by else ""
 
 
 def assessment_text(fact: Fact, max_tokens: int) -> str:
     """At most half of the budget, or a long one would leave no room for memories and knowledge."""
-    text = f"Made on {fact.saved_at:%Y-%m-%d}:\n{fact.text}"
+    text = f"Made on {fact.saved_at:%Y-%m-%d}{_giver(fact)}:\n{fact.text}"
     if estimate_tokens(text) <= max_tokens // 2:
         return text
     while text and (over := estimate_tokens(text + _CUT) - max_tokens // 2) > 0:

@@ -8,6 +8,7 @@ from moot_bus.errors import Unavailable
 from moot_bus.webhooks import Receiver
 from moot_contracts.base import Contract, Json
 from moot_contracts.events import End, FlowEnded, parse_event
+from moot_contracts.subjects import is_sandbox
 from moot_contracts.webhooks import CancelledFlow, EndedTurn, FlowCancelled, TurnEnded
 from moot_log.outbox import sending
 from moot_log.store import Store
@@ -31,7 +32,7 @@ def _ends(commit: list[Json]) -> Iterator[Json]:
 
 
 async def _report(store: Store, receiver: Receiver, teams: Collection[str], record: Json) -> None:
-    if not isinstance(end := parse_event(record), End | FlowEnded):
+    if not isinstance(end := parse_event(record), End | FlowEnded) or is_sandbox(end.conversation_id):
         return
     first = await store.first_event(end.conversation_id)
     if first.get("type") != "conversation_created" or (teams and first["team"] not in teams):

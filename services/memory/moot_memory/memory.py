@@ -28,7 +28,7 @@ class Memory:
     async def save(self, request: SaveFacts) -> Facts:
         """Returns the facts as they were saved. If one is refused, nothing changes."""
         user = key_of(request.user_id)
-        origin = {"origin": request.origin, "conversation_id": request.conversation_id, "saved_at": now()}
+        origin = request.model_dump(include={"origin", "conversation_id", "by"}, by_alias=False) | {"saved_at": now()}
         facts = list({new.key: Fact.model_validate(dict(new) | origin) for new in request.facts}.values())
         async with self._writing.setdefault(user, asyncio.Lock()):
             before = await self._projection.facts(user)

@@ -49,10 +49,13 @@ async def _show(conversation_id: str, at: int | None, as_json: bool, data: DataF
 
 
 def _say_transcript(transcript: "Transcript") -> None:
+    from moot_contracts.subjects import is_sandbox
+
     console.say(
         console.one_line(
             f"{transcript.conversation_id}: team {transcript.team}, user {transcript.user_id}, "
             f"{transcript.seq} events, US${transcript.total_cost_usd:.4f}"
+            + (" (a sandbox, which the user does not see)" if is_sandbox(transcript.conversation_id) else "")
         )
     )
     for message in transcript.messages:
@@ -64,6 +67,8 @@ def _say_transcript(transcript: "Transcript") -> None:
 
 def _heading(message: "Message") -> str:
     parts = [f"[{message.seq}] {_SPEAKERS.get(message.source or '', message.role)}"]
+    if message.by:
+        parts = [f"[{message.seq}] {message.by}, in the user's place"]
     if message.agents:
         parts.append("with " + ", ".join(call.agent_name for call in message.agents))
     if message.attachments:
@@ -78,14 +83,21 @@ def _heading(message: "Message") -> str:
 @click.command("fork")
 @click.argument("conversation_id", metavar="ID")
 @click.option("--at", type=int, required=True, metavar="SEQ", help="The last event to copy.")
+@click.option("--sandbox", is_flag=True, help="Make it an experiment that the user never sees, with no effect outside.")
+@click.option("--run-tool", multiple=True, metavar="NAME", help="In a sandbox, really run this tool. '*' is all.")
 @json_option
 @data_option
-def fork(conversation_id: str, at: int, as_json: bool, data: DataFolder) -> None:
+def fork(
+    conversation_id: str, at: int, sandbox: bool, run_tool: tuple[str, ...], as_json: bool, data: DataFolder
+) -> None:
     """Start a new conversation from a point in another, and print its id."""
     from moot_log import forks
     from moot_log.store import Store
 
-    fork_id = on_stack(data, lambda bus: forks.fork(Store(bus), conversation_id, at, operator_name()))
+    by = operator_name()
+    fork_id = on_stack(
+        data, lambda bus: forks.fork(Store(bus), conversation_id, at, by, sandbox=sandbox, run_tools=run_tool)
+    )
     console.say_result(as_json, {"conversationId": fork_id}, fork_id)
 
 

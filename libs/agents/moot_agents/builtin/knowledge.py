@@ -39,7 +39,10 @@ async def get_user_context(
     ctx: ToolContext, query: Annotated[str | None, Field(description="Leave out to get everything.")] = None
 ) -> list[Json]:
     """Read what is remembered about this user, from this conversation and earlier ones."""
-    return [{"key": fact.key, "value": fact.value, "kind": fact.kind} for fact in await ctx.recall(query or None)]
+    return [
+        {"key": fact.key, "value": fact.value, "kind": fact.kind} | ({"notFromTheUserBut": fact.by} if fact.by else {})
+        for fact in await ctx.recall(query or None)
+    ]
 
 
 @tool(idempotent=True)

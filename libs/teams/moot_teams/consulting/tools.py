@@ -22,7 +22,7 @@ class Facts(Profile):
     hypothetical: bool = Field(False, description="The facts are a what-if or someone else's, so nothing is saved.")
 
 
-@tool(concurrency_safe=True, idempotent=True, for_model=short_form)
+@tool(concurrency_safe=True, idempotent=True, for_model=short_form, sandbox_safe=True)
 async def assess_eligibility(ctx: ToolContext, facts: Facts) -> Assessment:
     """Check a person's facts against the published criteria of every Hong Kong admission scheme.
 

@@ -135,7 +135,8 @@ async def run_action(
         team = await chat.speak_as_user(gateway, caller, conversation)
     if tool not in (names := [action.name for action in team.actions]):
         raise HttpProblem(404, "unknown_action", f"This team has no such form. It has: {', '.join(names) or 'none'}.")
-    action = RunAction(conversation_id=id, tool=tool, input=body or {}, language=language)
+    by = chat.author(caller, conversation.state)
+    action = RunAction(conversation_id=id, tool=tool, input=body or {}, language=language, by=by)
     if len(action.encode()) > _MAX_INPUT_BYTES:
         raise HttpProblem(413, "too_large", f"The input is over {_MAX_INPUT_BYTES:,} bytes.")
     if caller.is_customer:
