@@ -116,3 +116,24 @@ def test_a_backtest_that_could_not_be_made_never_passes(stack):
     result = backtest(stack, *arguments, chats=[chat], env={"ANTHROPIC_API_KEY": None})
     assert (result.returncode, "needs ANTHROPIC_API_KEY" in result.stderr) == (1, True)
     assert "is served by the release v9" in stack.moot_error("backtest", "--release=v9")
+
+
+def test_a_broken_tool_fails_whether_or_not_it_is_run(stack, tmp_path):
+    script(stack.model, lead=[calls("look shelf", "pay rent"), "Done."])
+    (chat := stack.chat("workshop")).ask("Look, and pay")
+    tools = shutil.copytree(TEAMS / "workshop", tmp_path / "workshop") / "tools.py"
+    source = tools.read_text().replace('return f"saw {label}"', 'raise RuntimeError("broken")')
+    tools.write_text(source.replace("return _work(ctx, label, unsafe=False)", 'return f"paid {label}"'))
+    arguments = ("--release=next", f"--teams={tools.parent}")
+
+    result = backtest(stack, *arguments, "--fail-on=cost", "--allow-not-run=pay", chats=[chat])
+    assert (result.returncode, "was not run (look)" in result.stderr) == (1, True)
+    assert "Changed and not run: the tool look of workshop (look in tools.py)." in result.stdout
+    assert "Changed and not run, as allowed: the tool pay" in result.stdout
+
+    result = backtest(stack, *arguments, "--run-tool=look", "--run-tool=pay", "--json", chats=[chat])
+    report = json.loads(result.stdout)
+    look, pay = report["differences"][0]["reruns"]
+    assert (result.returncode, report["notRun"], {"errors", "results"} <= {*report["failedOn"]}) == (1, [], True)
+    assert (look["before"], "RuntimeError" in look["after"]) == ("saw shelf", True)
+    assert pay == {"name": "pay", "input": {"label": "rent"}, "before": "did rent", "after": "paid rent"}

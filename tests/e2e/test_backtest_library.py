@@ -5,7 +5,7 @@ import shutil
 
 from moot_backtest import Plan, backtest
 from tests.support.stack import TEAMS
-from tests.support.workshop import script
+from tests.support.workshop import calls, script
 
 
 async def test_a_program_gets_a_judged_report_and_keeps_its_settings(stack, tmp_path, monkeypatch):
@@ -19,3 +19,31 @@ async def test_a_program_gets_a_judged_report_and_keeps_its_settings(stack, tmp_
 
     assert (report.passed, report.turns, report.reused_calls, report.new_calls) == (True, 1, 1, 0)
     assert os.environ["MOOT_NATS_REPLICAS"] == "3"
+
+
+async def test_changed_code_passes_once_it_has_run_with_the_same_results(stack, tmp_path):
+    script(stack.model, lead=[calls(("produce", {"codes": [65]})), "Done."])
+    (chat := stack.chat("workshop")).ask("Write a letter")
+    tools = shutil.copytree(TEAMS / "workshop", tmp_path / "workshop") / "tools.py"
+    tools.write_text(tools.read_text().replace('"".join(map(chr, codes))', '"".join(chr(each) for each in codes)'))
+
+    async with stack.bus() as bus:
+        report = await backtest(bus, Plan("next", [tools.parent], conversation_ids=[chat.id], may_run=["produce"]))
+
+    assert (report.passed, report.not_run, report.differences, report.new_calls) == (True, [], [], 0)
+
+
+async def test_a_changed_line_that_the_replay_does_not_reach_is_named(stack, tmp_path):
+    (chat := stack.chat("flows")).ask("greet")
+    tools = shutil.copytree(TEAMS / "flows", tmp_path / "flows") / "tools.py"
+    source = tools.read_text().replace("text.split()[0]", "text.split(None)[0]")
+    tools.write_text(source.replace('KeyError("a secret")', 'KeyError("another")'))
+    line = source.splitlines().index('    raise KeyError("a secret")') + 1
+
+    async with stack.bus() as bus:
+        report = await backtest(bus, Plan("next", [tools.parent], conversation_ids=[chat.id]))
+
+    assert (report.failed_on, report.differences) == (["not_run"], [])
+    assert [(each.kind, each.name, each.changes) for each in report.not_run] == [
+        ("flow", "by_name", [f"broken in tools.py:{line}"])
+    ]

@@ -15,12 +15,16 @@ from moot_agents.models.failures import FATAL, Failure, ModelFailed
 from moot_agents.models.stream import Reply
 from moot_agents.phrases import notice
 from moot_agents.runs.notices import own_blocks
-from moot_agents.runs.run import Outside, Run
+from moot_agents.runs.run import Outside, Run, RunLost, Suspended
 from moot_agents.runs.team_blocks import BLOCK
 from moot_agents.teams.agent_files import HAND_TO
 from moot_agents.tools.definition import Tool, ToolFailed
 from moot_agents.tools.execution import TimedOut
+from moot_agents.tools.headers import RemoteTool
+from moot_agents.tools.results import as_result
 from moot_backtest.recording import Recording, digest
+from moot_backtest.report import Rerun
+from moot_backtest.spending import CapReached, Spending
 from moot_contracts import events as e
 from moot_contracts.base import Json
 from moot_contracts.requests import ContextBlocks
@@ -28,9 +32,13 @@ from moot_log.fold import fingerprint
 from moot_log.store import Store
 
 T = TypeVar("T")
+Part = tuple[str, str]
+"""Code of a team's that the runtime calls: its kind, and its name."""
 
 _REPEATED: tuple[Failure, ...] = (*FATAL, "unknown_model", "refused", "no_room", "attachment", "too_long")
 """Failures that decide what the run does next."""
+STEP = "step:"
+"""Begins the name under which a flow's `ctx.step` is recorded."""
 _TIME = re.compile(r"\w+ (\d{4}-\d\d-\d\d \d\d:\d\d) \((.+)\)")
 
 
@@ -64,6 +72,10 @@ class Tape:
     reused_calls: int = 0
     new_calls: int = 0
     stand_ins: list[str] = field(default_factory=list)
+    ran: set[Part] = field(default_factory=set)
+    reruns: list[Rerun] = field(default_factory=list)
+    steps_not_run: bool = False
+    """Whether a flow's `ctx.step` was served from the recording."""
     unfinished: str | None = None
     model_failures: dict[str, str] = field(default_factory=dict)
     """By model, unless it has answered since."""
@@ -93,10 +105,9 @@ class Tape:
 class Playback(Outside):
     def __init__(self, record: Store, models: ModelClient | None, may_run: Collection[str], max_usd: float) -> None:
         super().__init__(models)
-        self._record, self._may_run, self._max_usd = record, may_run, max_usd
+        self._record, self._may_run, self.spending = record, may_run, Spending(max_usd)
         self.tapes: dict[str, Tape] = {}
         """By the id of the sandbox's conversation."""
-        self.spent_usd = 0.0
 
     def has_model(self, run: Run) -> bool:
         turn = self._tape(run).recording
@@ -132,21 +143,19 @@ class Playback(Outside):
         elif self.models is None or not model.provider.is_set_up:
             tape.unfinished = f"a new request needs {model.provider.key_setting[0]}"
             raise ModelFailed("invalid_key", tape.unfinished)
-        elif self.spent_usd >= self._max_usd:
-            tape.unfinished = "it reached --max-usd"
-            raise ModelFailed("billing", tape.unfinished)
         else:
             tape.new_calls += 1
             try:
-                await self.models.ask(request, reply, model)
+                await self.spending.ask(self.models, run, request, reply, model)
                 tape.model_failures.pop(model.id, None)
+            except CapReached as error:
+                tape.new_calls, tape.unfinished = tape.new_calls - 1, str(error)
+                raise
             except ModelFailed as error:
                 # The others are about the request, which is the release's doing.
                 if error.failure in (*FATAL, "transient", "rate_limited", "over_quota", "unknown_model"):
                     tape.model_failures[model.id] = f"{model.id} could not be called ({error})"
                 raise
-            finally:
-                self.spent_usd += model.price.cost(reply.usage) if reply.cost_usd is None else reply.cost_usd
 
     async def context(self, run: Run, fetch: Callable[[], Awaitable[ContextBlocks]]) -> ContextBlocks:
         turn = self._tape(run).recording
@@ -161,23 +170,31 @@ class Playback(Outside):
         return ContextBlocks(blocks=blocks, unavailable=[each for each in down if not each.startswith(BLOCK)])
 
     async def block(self, run: Run, name: str, fetch: Callable[[], Awaitable[str]]) -> str:
-        """A team's function may reach its systems, so one with no recorded text runs only if it is allowed to."""
+        """A team's function may reach its systems, so it runs only if it is allowed to."""
         tape = self._tape(run)
         recorded = tape.blocks.take(name, _asker(run)) if run.state.start else tape.recording.context.get(name)
-        return recorded or (await fetch() if name in self._may_run else "")
+        if name not in self._may_run:
+            return recorded or ""
+        text = await fetch()
+        tape.ran.add(("context block", name))
+        if text != (before := "" if recorded in (None, notice("nothing_now")) else recorded):
+            tape.reruns.append(Rerun(name=name, input={}, before=before, after=text))
+        return text
 
     async def tool(self, run: Run, tool: Tool, given: Json, execute: Callable[[], Awaitable[Any]]) -> Any:
         tape = self._tape(run)
         if tool.is_builtin and (tool.name == "ask_user" or tool.name.startswith(HAND_TO)):
             return await execute()  # They only write to the conversation, which is the sandbox's.
-        match tape.results.take(fingerprint(tool.name, given), _asker(run)):
-            case e.ToolComplete(output_blob=str(blob)):
-                return (await self._record.blobs.get(blob)).decode()
-            case e.ToolComplete(output=output):
-                return output
+        recorded = tape.results.take(fingerprint(tool.name, given), _asker(run))
+        if may_run(self._may_run, run, tool):
+            return await self._run_again(run, tool, given, execute, recorded)
+        tape.steps_not_run |= tool.name.startswith(STEP)
+        match recorded:
+            case e.ToolComplete():
+                return await self._whole(recorded)
             case e.ToolError(code=code, message=message):
                 raise (TimedOut if code in ("timeout", "unknown") else ToolFailed)(message)
-        if tool is search_knowledge or (tool.name in self._may_run and not tool.needs_approval):
+        if tool is search_knowledge:
             return await execute()
         if tool.name not in run.team.tools and not tool.needs_approval:
             # A mode's function. Code reads its result, so placeholder text will not do.
@@ -186,8 +203,43 @@ class Playback(Outside):
         tape.stand_ins.append(tool.name)
         return notice("stand_in")
 
+    async def _run_again(
+        self,
+        run: Run,
+        tool: Tool,
+        given: Json,
+        execute: Callable[[], Awaitable[Any]],
+        recorded: e.ToolComplete | e.ToolError | None,
+    ) -> Any:
+        """Two failures are the same result here. If their words differ, so does what a model is sent."""
+        tape = self._tape(run)
+        tape.ran.add(("tool" if tool.name in run.team.tools else "function", tool.name))
+        if isinstance(tool, RemoteTool) and tool.headers_from:
+            tape.ran.add(("function", tool.headers_from))
+        before = await self._whole(recorded) if isinstance(recorded, e.ToolComplete) else None
+        try:
+            result = as_result(await execute())
+        except Exception as error:
+            if before is not None and not isinstance(error, RunLost | Suspended):
+                tape.reruns.append(Rerun(name=tool.name, input=given, before=before, after=f"failed: {error}"))
+            raise
+        if recorded and result.text != before:
+            before = f"failed: {recorded.message}" if isinstance(recorded, e.ToolError) else str(before)
+            tape.reruns.append(Rerun(name=tool.name, input=given, before=before, after=result.text))
+        return result
+
+    async def _whole(self, result: e.ToolComplete) -> str:
+        return (await self._record.blobs.get(result.output_blob)).decode() if result.output_blob else result.output
+
     def _tape(self, run: Run) -> Tape:
         return self.tapes[run.conversation.id]
+
+
+def may_run(allowed: Collection[str], run: Run, tool: Tool) -> bool:
+    """A flow's name stands for all its steps. No name lets a tool run that needs a person's approval."""
+    flow = run.conversation.state.flow
+    is_flows = flow is not None and tool.name.startswith(STEP) and flow.start.function in allowed
+    return (tool.name in allowed or is_flows) and not tool.needs_approval
 
 
 def _asker(run: Run) -> str:

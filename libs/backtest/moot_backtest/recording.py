@@ -33,6 +33,10 @@ class Recording:
     """The digest of each model request, by the `seq` of its start."""
     context: dict[str, str] = field(default_factory=dict)
     """The lead agent's context blocks at the end of the turn, by kind."""
+    team_hashes: set[str] = field(default_factory=set)
+    """Of the definitions that its workers had."""
+    flow: str | None = None
+    """The function of the flow that it went on with, if an earlier turn began it."""
     obstacle: str | None = None
     """Why it cannot be replayed."""
 
@@ -60,6 +64,11 @@ async def recordings(store: Store, conversation_id: str) -> AsyncIterator[Record
         if turn is None or event.turn_id != turn.start.turn_id:
             continue
         turn.events.append(event)
+        # A turn's own claim comes before its start.
+        if (run := state.run(event.run_id)) and run.claim:
+            turn.team_hashes.add(run.claim.team_hash)
+        if isinstance(event, e.FlowResumed) and state.flow:
+            turn.flow = state.flow.start.function
         if isinstance(event, e.ModelStart):
             try:
                 turn.requests[event.seq] = digest(await request_at(store, conversation_id, state, event))

@@ -14,6 +14,7 @@ from moot_agents.loading import load_team
 from moot_agents.models.client import ModelClient
 from moot_agents.teams.files import find_teams
 from moot_agents.teams.team import Team
+from moot_backtest.changed_code import Coverage, coverage_of
 from moot_backtest.playback import Playback, Tape
 from moot_backtest.recording import Recording, recordings
 from moot_backtest.report import ASPECTS, Comparison, Outcome, Report
@@ -53,8 +54,10 @@ class Plan:
     since: date | None = None
     limit: int = 50
     may_run: Collection[str] = ()
-    """Tools that really run when no result is recorded."""
+    """Tools, functions, context blocks and flows' steps that really run. Results are compared with those recorded."""
     max_usd: float = 5
+    allow_not_run: Collection[str] = ()
+    """Changed code that may pass although it was not run."""
 
 
 async def backtest(
@@ -76,16 +79,19 @@ async def _replay_all(bus: Bus, plan: Plan, scratch: Path, progress: Callable[[i
     waiting = [each.conversation_id for each in listed if each.team in teams][
         -max(plan.limit, len(plan.conversation_ids)) :
     ]
-    total = len(waiting)
+    total, covered = len(waiting), {}
+    for name, team in teams.items():
+        own = [each.conversation_id for each in listed if each.team == name and each.conversation_id in waiting]
+        covered[name] = await coverage_of(record, team, own, scratch / ".marks" / token(name))
     async with ModelClient.configured() as models:
         playback = Playback(record, models, plan.may_run, plan.max_usd)
-        async with sandbox(bus, teams.values(), playback) as log:
+        async with sandbox(bus, [each.team_to_run() for each in covered.values()], playback) as log:
 
             async def work() -> None:
                 while waiting:
                     async for turn in recordings(record, waiting.pop()):
                         if turn.start.at.date() >= (plan.since or date.min):
-                            await _compare(record, log, playback, turn, report)
+                            await _compare(record, log, playback, turn, report, covered[turn.team])
                     progress(total - len(waiting), total)
 
             workers = [asyncio.create_task(work()) for _ in range(_AT_ONCE)]
@@ -97,7 +103,11 @@ async def _replay_all(bus: Bus, plan: Plan, scratch: Path, progress: Callable[[i
     if not report.turns:
         causes = f" ({'; '.join(report.skipped)})" if report.skipped else ""
         raise MootError(f"no recorded turn of these teams can be replayed{causes}: widen the choice of conversations")
-    report.spent_usd = round(playback.spent_usd, 9)
+    report.spent_usd = round(playback.spending.spent_usd, 9)
+    for coverage in covered.values():
+        report.not_run += [
+            each.model_copy(update={"allowed": each.name in plan.allow_not_run}) for each in coverage.not_run()
+        ]
     report.differences.sort(key=lambda turn: (turn.conversation_id, turn.seq))
     return report
 
@@ -119,7 +129,9 @@ async def _listed(bus: Bus, plan: Plan) -> list[ConversationSummary]:
     return listed
 
 
-async def _compare(record: Store, log: Log, playback: Playback, turn: Recording, report: Report) -> None:
+async def _compare(
+    record: Store, log: Log, playback: Playback, turn: Recording, report: Report, coverage: Coverage
+) -> None:
     key = new_id("conv")
     try:
         await copy_files([] if turn.obstacle else turn.before, record, turn.conversation_id, log, key)
@@ -129,7 +141,8 @@ async def _compare(record: Store, log: Log, playback: Playback, turn: Recording,
         report.skipped[turn.obstacle] = report.skipped.get(turn.obstacle, 0) + 1
         return
     tape = playback.tapes[key] = Tape(turn)
-    before, after = Outcome.of(turn.events), Outcome.of(await _replay(log, key, turn))
+    before, after = Outcome.of(turn.events), Outcome.of(replayed := await _replay(log, key, turn))
+    coverage.add(tape, replayed)
     del playback.tapes[key]
     report.turns += 1
     report.reused_calls += tape.reused_calls
@@ -137,7 +150,12 @@ async def _compare(record: Store, log: Log, playback: Playback, turn: Recording,
     report.cost_before_usd = round(report.cost_before_usd + before.cost, 9)
     report.cost_after_usd = round(report.cost_after_usd + after.cost, 9)
     tape.unfinished = tape.unfinished or next(iter(tape.model_failures.values()), None)
-    if (changed := [each for each in ASPECTS if getattr(before, each) != getattr(after, each)]) or tape.unfinished:
+    changed = [
+        each
+        for each in ASPECTS
+        if (tape.reruns if each == "results" else getattr(before, each) != getattr(after, each))
+    ]
+    if changed or tape.unfinished:
         comparison = Comparison(
             conversation_id=turn.conversation_id,
             seq=turn.start.seq,
@@ -146,6 +164,7 @@ async def _compare(record: Store, log: Log, playback: Playback, turn: Recording,
             after=after,
             changed=changed,
             stand_ins=tape.stand_ins,
+            reruns=tape.reruns,
             unfinished=tape.unfinished,
         )
         report.differences.append(comparison)

@@ -10,7 +10,7 @@ from moot_contracts.base import Contract, Json
 from moot_contracts.http import Message
 from moot_log.transcript import Transcriber, as_written
 
-Aspect = Literal["answer", "agents", "tools", "state", "cost", "errors"]
+Aspect = Literal["answer", "agents", "tools", "state", "cost", "errors", "results"]
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 
@@ -50,6 +50,26 @@ class Outcome(Contract):
         )
 
 
+class Rerun(Contract):
+    """A recorded call that was run again, and gave something else."""
+
+    name: str
+    input: Json
+    before: str
+    after: str
+
+
+class ChangedCode(Contract):
+    team: str
+    kind: str
+    """`tool`, `function`, `flow`, `guard`, `context block`, `output type` or `reference answer`."""
+    name: str
+    changes: list[str]
+    """The changed definitions and files that it depends on. With a line, it ran but did not reach that line."""
+    allowed: bool = False
+    """The plan lets it pass although it was not run."""
+
+
 class Comparison(Contract):
     conversation_id: str
     seq: int
@@ -60,6 +80,7 @@ class Comparison(Contract):
     changed: list[Aspect]
     stand_ins: list[str]
     """Tools that were not run: their input had no recorded result, so they returned a placeholder."""
+    reruns: list[Rerun] = Field(default_factory=list)
     unfinished: str | None = None
     """Why `after` is not what the candidate would really do."""
 
@@ -79,6 +100,8 @@ class Report(Contract):
     cost_before_usd: float = 0
     cost_after_usd: float = 0
     differences: list[Comparison] = Field(default_factory=list)
+    not_run: list[ChangedCode] = Field(default_factory=list)
+    """Code that has changed since the turns were recorded, and of which the replay shows nothing."""
 
     def judge(self, fail_on: Collection[str]) -> None:
         """Fewer errors and a lower total cost are differences too, but no reason to fail."""
@@ -89,6 +112,7 @@ class Report(Contract):
             failures.add("errors")
         self.failed_on = [aspect for aspect in ASPECTS if aspect in failures and aspect in fail_on]
         self.failed_on += ["unfinished"] if any(turn.unfinished for turn in self.differences) else []
+        self.failed_on += [] if all(each.allowed for each in self.not_run) else ["not_run"]
         self.passed = not self.failed_on
 
 
@@ -107,4 +131,6 @@ def _error(event: e.Event) -> str | None:
             return f"{event.agent_name}: {event.status}"
         case e.ToolError() if event.code not in ("pending", "denied", "cancelled"):
             return f"{event.tool_name}: {event.code}"
+        case e.GuardChecked(verdict="crashed"):
+            return f"{event.guard}: crashed"
     return None

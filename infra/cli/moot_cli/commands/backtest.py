@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import operator
 import shutil
 from collections.abc import Iterator
 from datetime import datetime
@@ -19,9 +20,9 @@ from moot_cli.options import DAY, connect, json_option
 
 if TYPE_CHECKING:
     from moot_backtest import Plan
-    from moot_backtest.report import Comparison, Outcome, Report
+    from moot_backtest.report import ChangedCode, Comparison, Outcome, Report
 
-_ASPECTS = ("answer", "agents", "tools", "state", "cost", "errors")
+_ASPECTS = ("answer", "agents", "tools", "state", "cost", "errors", "results")
 
 
 @click.command("backtest")
@@ -31,8 +32,9 @@ _ASPECTS = ("answer", "agents", "tools", "state", "cost", "errors")
 @click.option("--conversation", "conversations", multiple=True, metavar="ID", help="Only these conversations.")
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The newest N conversations.")
 @click.option("--since", type=DAY, metavar="DAY", help="Only their turns from this day on, as YYYY-MM-DD in UTC.")
-@click.option("--run-tool", multiple=True, metavar="NAME", help="Really run this tool where no result is recorded.")
-@click.option("--max-usd", type=click.FloatRange(0), default=5, show_default=True, help="Then no new call begins.")
+@click.option("--run-tool", multiple=True, metavar="NAME", help="Really run this tool, and compare its results.")
+@click.option("--allow-not-run", multiple=True, metavar="NAME", help="Let this changed code pass without being run.")
+@click.option("--max-usd", type=click.FloatRange(0), default=5, show_default=True, help="The most to spend.")
 @click.option("--fail-on", type=click.Choice(_ASPECTS), multiple=True, default=_ASPECTS, help="[default: each]")
 @json_option
 @data_option
@@ -44,6 +46,7 @@ def command(
     limit: int,
     since: datetime | None,
     run_tool: tuple[str, ...],
+    allow_not_run: tuple[str, ...],
     max_usd: float,
     fail_on: tuple[str, ...],
     as_json: bool,
@@ -58,7 +61,8 @@ def command(
 
     logging.basicConfig(format="warning: %(message)s")
     treat_sigterm_as_ctrl_c()
-    plan = Plan(release, teams, team, conversations, since.date() if since else None, limit, run_tool, max_usd)
+    day = since.date() if since else None
+    plan = Plan(release, teams, team, conversations, day, limit, run_tool, max_usd, allow_not_run)
     # Not on uvloop, which cannot put the sandbox's server in a process group.
     report = asyncio.run(_backtest(data, plan))
     report.judge(fail_on)
@@ -66,6 +70,9 @@ def command(
         console.say_json(report.as_json())
     else:
         _show(report)
+    if names := ", ".join(each.name for each in report.not_run if not each.allowed):
+        fix = "run it with --run-tool NAME, or test it another way and pass --allow-not-run NAME"
+        raise MootError(f"{release} has changed code that was not run ({names}): {fix}")
     if cause := next((turn.unfinished for turn in report.differences if turn.unfinished), None):
         raise MootError(f"the backtest of {release} is not complete: {cause}")
     if not report.passed:
@@ -89,6 +96,8 @@ def _show(report: "Report") -> None:
         if turn.unfinished:
             console.say(f"Unfinished: {turn.unfinished}.")
         console.say()
+    for code in report.not_run:
+        console.say(f"Changed and not run{', as allowed' * code.allowed}: {_described(code)}.")
     console.say(f"Replayed {counted(report.turns, 'turn')}: {len(report.differences) or 'none'} changed.")
     for cause, count in report.skipped.items():
         console.say(f"Skipped {counted(count, 'turn')}: {cause}.")
@@ -98,11 +107,30 @@ def _show(report: "Report") -> None:
     )
 
 
+def _described(code: "ChangedCode") -> str:
+    more = f" and {len(code.changes) - 5} more" * (len(code.changes) > 5)
+    return f"the {code.kind} {code.name} of {code.team} ({', '.join(code.changes[:5])}{more})"
+
+
 def _side_by_side(turn: "Comparison") -> Iterator[tuple[str, ...]]:
     room = max(20, (shutil.get_terminal_size((120, 24)).columns - 10) // 2)
     for aspect in turn.changed:
-        sides = (list(_wrap(_as_text(outcome, aspect) or "(none)", room)) for outcome in (turn.before, turn.after))
-        yield from itertools.zip_longest([aspect], *sides, fillvalue="")
+        if aspect == "results":
+            rows = [(each.name, *_where_they_differ(each.before, each.after)) for each in turn.reruns]
+        else:
+            rows = [(aspect, _as_text(turn.before, aspect), _as_text(turn.after, aspect))]
+        for label, *texts in rows:
+            yield from itertools.zip_longest([label], *(_wrap(each or "(none)", room) for each in texts), fillvalue="")
+
+
+def _where_they_differ(before: str, after: str) -> tuple[str, str]:
+    """A tool's result may be very long."""
+    same = sum(1 for _ in itertools.takewhile(bool, map(operator.eq, before, after)))
+    start = max(same - 80, 0)
+    first, second = (
+        "…" * (start > 0) + each[start : start + 300] + "…" * (len(each) > start + 300) for each in (before, after)
+    )
+    return first, second
 
 
 def _as_text(outcome: "Outcome", aspect: str) -> str:
