@@ -11,7 +11,7 @@ from subprocess import DEVNULL, PIPE
 
 import watchfiles
 
-from moot_agents.teams.files import DOCUMENTS, find_teams
+from moot_agents.teams.files import DOCUMENTS, EVALS, find_teams, spec_file
 from moot_bus.errors import MootError
 from moot_bus.settings import DataFolder
 from moot_cli import console
@@ -87,7 +87,7 @@ class Reloader:
             console.note(console.one_line(f"warning: no copy of the last good teams was kept: {error}"))
 
     def _skipped(self, parent: str, names: list[str]) -> list[str]:
-        tools = ("__pycache__", "node_modules", "venv")
+        tools = ("__pycache__", "node_modules", "venv", *([EVALS] if spec_file(Path(parent)) else []))
         return [name for name in names if name.startswith(".") or name in tools or Path(parent, name) == self._data]
 
     def _stamps(self) -> set[tuple[Path, int, int]]:

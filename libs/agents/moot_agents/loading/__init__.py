@@ -23,7 +23,7 @@ from moot_agents.modes.registry import MODES, ORCHESTRATIONS, diagram
 from moot_agents.plugins import NoSection, TeamSection
 from moot_agents.team_code.importing import Source
 from moot_agents.teams.agent_files import with_prompt
-from moot_agents.teams.files import DOCUMENTS, Findings, TeamError, Yaml, read_text, spec_file, suggest
+from moot_agents.teams.files import DOCUMENTS, EVALS, Findings, TeamError, Yaml, read_text, spec_file, suggest
 from moot_agents.teams.orchestration import Orchestration, Reader
 from moot_agents.teams.spec import TeamSpec, full_spec, section_types
 from moot_agents.teams.team import Team
@@ -181,7 +181,8 @@ def _check_rest(reader: Reader, spec: TeamSpec, tools: dict[str, Tool], servers_
 
 def _defining_files(folder: Path) -> Iterator[tuple[str, bytes]]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _NOT_DEFINING and not name.startswith(".")]
+        left_out = (*_NOT_DEFINING, EVALS) if Path(parent) == folder else _NOT_DEFINING
+        folders[:] = [name for name in folders if name not in left_out and not name.startswith(".")]
         for path in (Path(parent, name) for name in names if not name.startswith(".") and name not in DOCUMENTS):
             if path.suffix.lower() in _DEFINING and path.is_file() and os.access(path, os.R_OK):
                 yield path.relative_to(folder).as_posix(), path.read_bytes()

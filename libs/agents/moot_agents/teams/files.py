@@ -33,6 +33,9 @@ _HINTS = {
 DOCUMENTS = ("agent-prompts.md", "agent-orchestration.md")
 """What `moot team docs` writes, perhaps into the team's own folder."""
 
+EVALS = "evals"
+"""The folder of a team's cases. It is no part of the team's definition, and may hold personal data."""
+
 
 class TeamError(MootError):
     def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
