@@ -16,6 +16,11 @@ async def team_definition(bus: Bus, team_hash: str) -> bytes | None:
     return await bus.table("teams").get(f"definition.{team_hash}")
 
 
+async def team_names(bus: Bus) -> set[str]:
+    """Of every team that a coordinator has ever loaded."""
+    return {key.removeprefix("latest.") for key in await bus.table("teams").rows("latest.*")}
+
+
 class Teams:
     def __init__(self, bus: Bus, roster: Roster) -> None:
         self._bus, self._roster = bus, roster
@@ -55,7 +60,7 @@ class Teams:
         return [team for team in await self.running() or await self.offered() if team.schedules]
 
     async def names(self) -> set[str]:
-        return {key.removeprefix("latest.") for key in await self._table.rows("latest.*")}
+        return await team_names(self._bus)
 
     async def _info(self, team_hash: str) -> TeamInfo | None:
         if team_hash not in self._by_hash and (info := await team_info(self._bus, team_hash)):

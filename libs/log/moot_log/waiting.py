@@ -1,13 +1,16 @@
 """What waits. Nothing is stored for that: whatever is open has a deadline's order that is unacknowledged."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 
 from moot_bus.bus import Bus
 from moot_contracts import subjects
-from moot_contracts.events import ApprovalRequested, MessageScheduled, QuestionAsked
-from moot_contracts.http_console import Inbox, OpenApproval, OpenHandover, OpenWait, OpenWaits
+from moot_contracts.events import ApprovalRequested, HumanMessage, MessageScheduled, QuestionAsked, UserMessage
+from moot_contracts.http_console import Inbox, OpenApproval, OpenHandover, OpenWait, OpenWaits, UnresolvedItem
 from moot_log.cursor import START, Cursor, consumer_progress
+from moot_log.decisions.people import reply_is_unseen
 from moot_log.log import Log
 from moot_log.projection import Projection
 from moot_log.state import State
@@ -16,6 +19,10 @@ DEADLINES = "alarms"
 """The consumer of those orders."""
 WAITS = ("question_asked", "wait_started", "message_scheduled")
 
+_FOR_STAFF = ("approval_requested", "handover_requested", "delivery_failed", "conversation_restored")
+_UNRESOLVED_LISTED = 50
+_QUOTED_CHARS = 300
+
 
 class Waiting(Projection):
     def __init__(self, log: Log) -> None:
@@ -23,21 +30,50 @@ class Waiting(Projection):
         self._log, self._cursor = log, Cursor(log, to=subjects.FOLLOW_UP)
         self._candidates: dict[str, int] = {}
         """By conversation, the position of its latest order that may be for a person."""
+        self._unresolved: dict[str, str] = {}
+        """The teams of those candidates that have nothing open. They can pile up, so only a page of them is read."""
         self._with_waits: dict[str, int] = {}
         """The same for waits, the latest last."""
 
-    async def inbox(self) -> Inbox:
+    async def inbox(self, has_team: Callable[[str], bool] = lambda _: True) -> Inbox:
         inbox = Inbox(approvals=[], handovers=[])
-        await self.catch_up()
-        for conversation_id in list(self._candidates):
-            async with self._log.open(conversation_id) as conversation:
-                state = conversation.state
-            # A replica that lags may not have the request yet.
-            if not _add(inbox, conversation_id, state) and state.position >= self._candidates.get(conversation_id, 0):
-                self._candidates.pop(conversation_id, None)
+        states = {key: state for key, state in (await self._open_ones()).items() if has_team(state.team)}
+        left = [key for key, team in self._unresolved.items() if has_team(team) and key not in states]
+        left.sort(key=self._candidates.__getitem__, reverse=True)
+        states |= {key: await self._look_at(key) for key in left[:_UNRESOLVED_LISTED]}
+        inbox.more = len(left[_UNRESOLVED_LISTED:])
+        for conversation_id, state in states.items():
+            _add(inbox, conversation_id, state)
         inbox.approvals.sort(key=lambda each: each.request.at)
         inbox.handovers.sort(key=lambda each: each.request.at)
+        inbox.unresolved.sort(key=lambda each: each.at)
         return inbox
+
+    async def held(self) -> list[OpenHandover]:
+        states = await self._open_ones()
+        return [each for key, state in states.items() if (each := _handover_of(key, state)) and each.taken_by]
+
+    async def with_unseen_replies(self, conversation_ids: Iterable[str]) -> set[str]:
+        """Those of them whose user has yet to see what staff wrote. Only those that are in the inbox are read."""
+        await self.catch_up()
+        return {key for key in conversation_ids if key in self._candidates and (await self._look_at(key)).unseen_reply}
+
+    async def _open_ones(self) -> dict[str, State]:
+        await self.catch_up()
+        states = {key: await self._look_at(key) for key in list(self._candidates) if key not in self._unresolved}
+        return {key: state for key, state in states.items() if _is_open(state)}
+
+    async def _look_at(self, conversation_id: str) -> State:
+        async with self._log.open(conversation_id) as conversation:
+            state = conversation.state
+        # A replica that lags may not have the request yet.
+        if not _is_open(state) and state.position >= self._candidates.get(conversation_id, math.inf):
+            if state.unresolved:
+                self._unresolved[conversation_id] = state.team
+            else:
+                del self._candidates[conversation_id]
+                self._unresolved.pop(conversation_id, None)
+        return state
 
     async def waits(self, may_reach: Callable[[str, str], bool], offset: int, limit: int) -> OpenWaits:
         """`may_reach` is given a user and a team. The page counts conversations, and only those on it are read."""
@@ -60,15 +96,18 @@ class Waiting(Projection):
         return found
 
     async def _reset(self) -> None:
-        self._cursor.position, self._candidates, self._with_waits = START, {}, {}
+        self._cursor.position, self._candidates, self._unresolved, self._with_waits = START, {}, {}, {}
 
     async def _read(self) -> None:
         if self._cursor.position == START and (progress := (await consumer_progress(self._bus)).get(DEADLINES)):
             self._cursor.position = progress.floor
         async for commit in self._cursor.commits():
+            if subjects.is_sandbox(commit.conversation_id):
+                continue
             types = {record["type"] for record in commit.records}
-            if not types.isdisjoint(("approval_requested", "handover_requested", "conversation_restored")):
+            if not types.isdisjoint(_FOR_STAFF):
                 self._candidates[commit.conversation_id] = commit.position
+                self._unresolved.pop(commit.conversation_id, None)
             if not types.isdisjoint((*WAITS, "conversation_restored")):
                 self._with_waits.pop(commit.conversation_id, None)
                 self._with_waits[commit.conversation_id] = commit.position
@@ -100,14 +139,44 @@ def open_approvals(state: State) -> list[ApprovalRequested]:
     return [approval.request for approval in state.approvals.values() if approval.decision is None]
 
 
-def _add(inbox: Inbox, conversation_id: str, state: State) -> bool:
-    """Whether anything waits in this conversation."""
+def _is_open(state: State) -> bool:
+    return state.handover is not None or any(each.approver == "operator" for each in open_approvals(state))
+
+
+def _add(inbox: Inbox, conversation_id: str, state: State) -> None:
     where = {"conversation_id": conversation_id, "user_id": state.user_id, "team": state.team}
-    requests = [each for each in open_approvals(state) if each.approver == "operator"]
-    inbox.approvals += [OpenApproval(request=request, **where) for request in requests]
-    if handover := state.handover:
-        inbox.handovers.append(OpenHandover(request=handover.request, taken_by=handover.taken_by, **where))
-    return bool(requests or handover)
+    for request in open_approvals(state):
+        if request.approver == "operator":
+            is_deferred = state.handover is not None and state.approvals[request.decision_id].detached
+            inbox.approvals.append(OpenApproval(request=request, in_handover=is_deferred or None, **where))
+    if handover := _handover_of(conversation_id, state):
+        inbox.handovers.append(handover)
+    inbox.unresolved += [
+        UnresolvedItem(
+            kind=each.kind, seq=each.seq, at=each.at, text=each.text[:_QUOTED_CHARS], failure=each.failure, **where
+        )
+        for each in state.unresolved
+        if each.failure or not handover
+    ]
+
+
+def _handover_of(conversation_id: str, state: State) -> OpenHandover | None:
+    if state.handover is None:
+        return None
+    since_reply = takewhile(lambda item: not isinstance(item, HumanMessage), reversed(state.inbox))
+    unanswered = [item for item in since_reply if isinstance(item, UserMessage) and item.message_source == "user"]
+    deferred = [each for each in state.approvals.values() if each.detached]
+    return OpenHandover(
+        conversation_id=conversation_id,
+        user_id=state.user_id,
+        team=state.team,
+        request=state.handover.request,
+        taken_by=state.handover.taken_by,
+        unanswered=len(unanswered),
+        last_message=unanswered[0].content[:_QUOTED_CHARS] if unanswered else None,
+        reply_unseen=reply_is_unseen(state) or None,
+        approved=[each.request.tool_name for each in deferred if each.decision and each.decision.verdict == "approved"],
+    )
 
 
 async def deadlines_are_watched(bus: Bus) -> bool:

@@ -48,10 +48,10 @@ async def _handle(log: Log, teams: Teams, delivery: Delivery) -> Disposition:
         state = conversation.state
     deadlines = [request.expires_at for request in open_approvals(state)]
     waits = await _waits_of(log, delivery, state)
-    if not (deadlines or waits or state.handover):
+    if not (deadlines or waits or state.handover or state.unresolved):
         return Done()
     deadlines += [each.until for each in waits if each.until]
-    # One that was taken has no deadline. Its order stays all the same, because that keeps it in the inbox.
+    # What is taken or unresolved has no deadline. Its order stays all the same, because that keeps it in the inbox.
     if state.handover and state.handover.taken_by is None:
         deadlines.append(state.handover.request.expires_at)
     return Later(max(0.05, min([_LONGEST_PAUSE_S, *((each - now()).total_seconds() for each in deadlines)])))

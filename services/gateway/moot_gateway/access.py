@@ -49,11 +49,13 @@ Staff = Annotated[Caller, Depends(_Requires("staff", "admin"))]
 Admin = Annotated[Caller, Depends(_Requires("admin"))]
 
 
-async def _of_team(team: str, caller: Staff) -> Caller:
+async def _of_team(team: str, gateway: Shared, caller: Staff) -> Caller:
     if not caller.has_team(team):
         raise HttpProblem(404, "unknown_team", f"This token is limited to: {', '.join(caller.teams or ())}.")
+    if caller.role != "admin" and not ((found := await gateway.teams.find(team)) and caller.may_inspect(found)):
+        raise HttpProblem(404, "unknown_team", f"There is no team {team!r} that this token may read.")
     return caller
 
 
 StaffOfTeam = Annotated[Caller, Depends(_of_team)]
-"""For a route with `{team}` in its path. Any other route for `Staff` must itself keep to `caller.has_team`."""
+"""For a route with `{team}` in its path: see `may_inspect`. Any other must itself keep to `caller.has_team`."""

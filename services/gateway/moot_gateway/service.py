@@ -10,6 +10,7 @@ import uvicorn
 from moot_bus.bus import Bus
 from moot_bus.listener import url_of
 from moot_bus.service import Offer, Options
+from moot_gateway.abandoned import keep_reopening
 from moot_gateway.app import create_app
 from moot_gateway.bodies import MAX_BODY_BYTES
 from moot_gateway.gateway import Gateway
@@ -50,9 +51,11 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         )
     )
     serving = asyncio.create_task(server.serve([listener]))
+    reopening = bus.spawn(keep_reopening(gateway))
     try:
         yield Offer(url=url)
     finally:
+        reopening.cancel()
         server.should_exit = True
         while not serving.done():
             gateway.streams.end_all()

@@ -3,14 +3,17 @@
 import hashlib
 import secrets
 import time
-from datetime import datetime, timedelta
+import unicodedata
+from datetime import UTC, datetime, timedelta
 
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused
+from moot_bus.team_catalogue import team_names
 from moot_contracts.audit import StoredToken
 from moot_contracts.base import Json, now
 from moot_contracts.http import IssuedToken, Role
 from moot_contracts.http_console import NamedToken, NewNamedToken
+from moot_contracts.subjects import key_of
 from moot_contracts.workers import TeamInfo
 from moot_gateway.settings import GatewaySettings
 
@@ -20,6 +23,7 @@ NAMED = "token:"
 _CONSOLE, _CONSOLE_HOURS = "console", 12
 _CUSTOMER_PREFIX, _LIMITED_PREFIX = "moot_c_", "moot_t_"
 _CACHE_S = 2
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Caller(StoredToken):
@@ -35,6 +39,10 @@ class Caller(StoredToken):
     def name(self) -> str:
         """What the log records as `by`."""
         return self.user_id.removeprefix(NAMED)
+
+    @property
+    def token_id(self) -> str | None:
+        return key_of(f"{self.user_id} {self.created_at.timestamp()}")[:12] if self.created_at else None
 
     @property
     def is_customer(self) -> bool:
@@ -58,6 +66,10 @@ class Caller(StoredToken):
             return team.name in (self.teams or ())
         return self.has_team(team.name) and (team.public or self.role == "admin")
 
+    def may_inspect(self, team: TeamInfo) -> bool:
+        """Whether staff see what a team is made of, such as its knowledge. A private one must be named in the token."""
+        return self.may_use(team) or team.name in (self.teams or ())
+
     def stands_for(self, user_id: str, created_by: str | None) -> bool:
         """Whether it is a conversation's user, or made the conversation for them."""
         return self.user_id in (user_id, created_by)
@@ -72,7 +84,7 @@ OPERATOR = Caller(role="admin", user_id=f"{NAMED}operator")
 
 class Tokens:
     def __init__(self, bus: Bus) -> None:
-        self._table = bus.table("tokens")
+        self._bus, self._table = bus, bus.table("tokens")
         self._lifetime = timedelta(days=GatewaySettings.read().token_days)
         self._cache: dict[str, Caller] = {}
         self._cached_at = 0.0
@@ -110,13 +122,16 @@ class Tokens:
             raise Refused("invalid_request", "a service token needs at least one team")
         if role in ("admin", "auditor") and teams:
             raise Refused("invalid_request", f"an {role} reaches every team: use the role staff, or name no team")
+        # Before any coordinator has run, there is nothing to check them against.
+        if teams and (known := await team_names(self._bus)) and (unknown := [t for t in teams if t not in known]):
+            raise Refused("invalid_request", f"there is no team {unknown[0]!r}: choose from {', '.join(sorted(known))}")
         expires_at = now() + timedelta(days=days) if days else None
         if role == "auditor":
             return await self._store(Caller(role="admin", read_only=True, user_id=NAMED + name, expires_at=expires_at))
         return await self._store(Caller(role=role, user_id=NAMED + name, teams=teams or None, expires_at=expires_at))
 
     async def for_console(self) -> NamedToken:
-        """A short-lived admin's, to put in a link. They all have one name, so one revocation ends them all."""
+        """A short-lived admin's, to put in a link. They all have one name, and differ in `token_id`."""
         for key, caller in (await self._stored("named.*")).items():
             if caller.name == _CONSOLE and caller.expires_at and caller.expires_at <= now():
                 await self._table.delete(key)
@@ -126,10 +141,16 @@ class Tokens:
     async def named(self) -> list[NamedToken]:
         return [_described(caller) for caller in (await self._stored("named.*")).values()]
 
-    async def revoke(self, name: str) -> None:
+    async def staff(self) -> list[Caller]:
+        """Those who can write to a user now."""
+        valid = [each for each in (await self._stored("named.*")).values() if (each.expires_at or _NEVER) > now()]
+        return [OPERATOR, *(each for each in valid if each.is_staff and not each.read_only)]
+
+    async def revoke(self, name: str, token_id: str | None = None) -> None:
         if name == OPERATOR.name:
             raise Refused("conflict", "to replace the operator's token, delete operator.token and restart")
-        keys = [key for key, caller in (await self._stored("named.*")).items() if caller.name == name]
+        name, stored = unicodedata.normalize("NFC", name), await self._stored("named.*")
+        keys = [key for key, caller in stored.items() if caller.name == name and token_id in (None, caller.token_id)]
         if not keys:
             raise Refused("not_found", f"no token is named {name}: `moot token list` shows them")
         for key in keys:
@@ -153,4 +174,4 @@ def _key(token: str) -> str:
 
 
 def _described(caller: Caller, token: str | None = None) -> NamedToken:
-    return NamedToken(name=caller.name, token=token, **caller.model_dump(by_alias=False))
+    return NamedToken(name=caller.name, token=token, token_id=caller.token_id, **caller.model_dump(by_alias=False))

@@ -4,12 +4,15 @@ import http.server
 import json
 import threading
 import time
+from urllib.parse import quote
 
 import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.gateway import another_gateway, event_stream, named_token, problem, web_socket
+from tests.support.stack_chat import Chat
+from tests.support.workshop import script
 
 SECRET = "a secret that only the firm and the gateway have"
 
@@ -61,8 +64,50 @@ def test_a_service_has_only_its_teams_and_its_own_conversations(stack, chat):
     assert problem(refused) == (422, "invalid_request")
 
 
-def test_the_consoles_tokens_expire_and_are_revoked_together(stack):
-    tokens = [stack.call("POST", "/v1/tokens/console")["token"] for _ in range(2)]
+@pytest.mark.parametrize("name", ["陈小姐", "Mary O'Neil #2?", "%41"])
+def test_a_token_is_named_in_any_script(stack, name):
+    token = named_token(stack, "staff", name=f" {name} ")["token"]
+    script(stack.model, lead=["Hello."])
+    own = stack.call("POST", "/v1/conversations", token=token, json={"team": "workshop"})["conversationId"]
+    assert Chat(stack, own, token).ask("Hi").text == "Hello."
+    stack.call("POST", f"/v1/conversations/{own}/handover/take", token=token)
+    assert Chat(stack, own, token).events("handover_taken")[0]["by"] == name
+    stack.call("POST", f"/v1/conversations/{own}/handover/return")
+    stack.call("DELETE", f"/v1/named-tokens/{quote(name)}")
+    assert stack.request("GET", "/v1/me", token=token).status_code == 401
+
+
+def test_a_wrong_name_or_team_is_refused_in_plain_words(stack, chat):
+    def detail(path, **body):
+        refused = stack.request("POST", path, json=body)
+        assert problem(refused) == (422, "invalid_request")
+        return refused.json()["detail"]
+
+    for name in ("", " ", "..", "a/b", "a\u202eb", "长" * 65):
+        assert (
+            detail("/v1/named-tokens", name=name, role="staff") == "name: use 1 to 64 visible characters, with no '/'"
+        )
+    assert "no team 'workshpo'" in detail("/v1/named-tokens", name="typo", role="staff", teams=["workshop", "workshpo"])
+    assert detail(f"{chat.path}/signals/-").startswith("name: use up to 64 of")
+
+
+def test_staff_read_a_private_teams_knowledge_only_if_their_token_names_it(stack):
+    anyone, named = (named_token(stack, "staff", teams=teams)["token"] for teams in ([], ["backoffice"]))
+    paths = stack.call("GET", "/openapi.json")["paths"]
+    reads = [path for path, methods in paths.items() if "{team}" in path and "get" in methods]
+    assert len(reads) >= 2
+    for path in reads:
+        refused = stack.request("GET", path.replace("{team}", "backoffice"), token=anyone, params={"q": "a"})
+        assert refused.status_code in (403, 404), path
+    assert stack.call("GET", "/v1/teams/backoffice/knowledge", token=named) == {"documents": []}
+
+
+def test_the_consoles_tokens_expire_and_are_revoked_one_by_one_or_together(stack):
+    gone, *tokens = [stack.call("POST", "/v1/tokens/console")["token"] for _ in range(3)]
+    stack.call(
+        "DELETE", "/v1/named-tokens/console", params={"tokenId": stack.call("GET", "/v1/me", token=gone)["tokenId"]}
+    )
+    assert stack.request("GET", "/v1/me", token=gone).status_code == 401
     identity = stack.call("GET", "/v1/me", token=tokens[0])
     assert (identity["role"], "expiresAt" in identity) == ("admin", True)
     stack.call("DELETE", "/v1/named-tokens/console")

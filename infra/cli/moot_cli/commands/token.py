@@ -46,10 +46,7 @@ def create(name: str, role: str, teams: tuple[str, ...], days: float | None, as_
 
     from moot_contracts.base import explain
     from moot_contracts.http_console import NewNamedToken
-    from moot_contracts.subjects import is_name
 
-    if not is_name(name):
-        raise MootError(f"{name!r} cannot name a token: use up to 64 letters, digits, '-' and '_'")
     try:
         wanted = NewNamedToken.model_validate({"name": name, "role": role, "teams": teams, "days": days})
     except ValidationError as error:

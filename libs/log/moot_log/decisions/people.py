@@ -61,6 +61,33 @@ def take_handover(draft: Draft, by: str, release: str) -> None:
             cancel_turn(draft, by, release)
 
 
+def reopen_handover(draft: Draft, left_by: str | None, timeout_s: float) -> None:
+    """The conversation waits for a person again, unless somebody else has taken it meanwhile."""
+    if (handover := draft.state.handover) and handover.taken_by and handover.taken_by == left_by:
+        asked, expires_at = handover.request, now() + timedelta(seconds=timeout_s)
+        draft.add(
+            e.HandoverRequested(
+                handover_id=asked.handover_id, by=left_by, reason=asked.reason, expires_at=expires_at, left_by=left_by
+            )
+        )
+
+
+def reply_is_unseen(state: State) -> bool:
+    """Only a visitor's page says what was seen. A chat app or an application brings a reply to its user by itself."""
+    return state.unseen_reply is not None and not state.created_by and "channel" not in state.context.metadata
+
+
+def see_replies(draft: Draft, up_to: int) -> None:
+    if (reply := draft.state.unseen_reply) and reply.seq <= up_to:
+        draft.add(e.RepliesSeen())
+
+
+def deal_with(draft: Draft, seqs: list[int], by: str) -> None:
+    """Only what is named, so that nothing which came after the person last looked is cleared."""
+    if cleared := [each.seq for each in draft.state.unresolved if each.seq in seqs]:
+        draft.add(e.DealtWith(seqs=cleared, by=by))
+
+
 def end_handover(draft: Draft, release: str, timeout_message: str | None = None) -> None:
     """The agents answer whatever the user said that no person answered."""
     if handover := draft.state.handover:
@@ -69,6 +96,7 @@ def end_handover(draft: Draft, release: str, timeout_message: str | None = None)
                 handover_id=handover.request.handover_id,
                 outcome="timeout" if timeout_message else "returned",
                 message=timeout_message,
+                leaves="missed" if timeout_message else "unseen" if reply_is_unseen(draft.state) else None,
             )
         )
         answer_waiting_messages(draft, release)

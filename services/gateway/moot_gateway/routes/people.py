@@ -7,10 +7,11 @@ from fastapi import APIRouter, Path
 from moot_contracts.base import new_id
 from moot_contracts.events import HumanMessage
 from moot_contracts.http import Accepted, Decided, Decision, HandoverStatus, NewHandover, Written
-from moot_contracts.http_console import Inbox
+from moot_contracts.http_console import ExpectedHolder, Inbox, ResolvedItems, SeenUpTo
 from moot_gateway import chat
 from moot_gateway.access import Anyone, Shared, Staff
 from moot_gateway.problems import HttpProblem
+from moot_gateway.tokens import Caller
 from moot_log.decisions import people
 from moot_log.draft import Draft
 from moot_log.state import State
@@ -34,15 +35,21 @@ async def request_handover(id: str, gateway: Shared, caller: Anyone, body: NewHa
         if caller.is_customer and conversation.state.handover is None:
             gateway.limits.handovers.take(caller.user_id)
         reason = body.reason if body else ""
-        await gateway.write(conversation, lambda draft, _: people.request_handover(draft, "user", reason, timeout_s))
+        by = "user" if caller.user_id == conversation.state.user_id else caller.name
+        await gateway.write(conversation, lambda draft, _: people.request_handover(draft, by, reason, timeout_s))
         return _status(conversation.state)
 
 
 @router.post("/conversations/{id}/handover/take", status_code=202)
-async def take_handover(id: str, gateway: Shared, caller: Staff) -> HandoverStatus:
+async def take_handover(id: str, gateway: Shared, caller: Staff, body: ExpectedHolder | None = None) -> HandoverStatus:
     """Asked for or not, and from a colleague too. A running turn is cancelled."""
+
+    def rule(draft: Draft, release: str) -> None:
+        _check_holder(draft.state, caller, body)
+        people.take_handover(draft, caller.name, release)
+
     async with gateway.open(caller, id) as conversation:
-        await gateway.write(conversation, lambda draft, release: people.take_handover(draft, caller.name, release))
+        await gateway.write(conversation, rule)
         return _status(conversation.state)
 
 
@@ -67,11 +74,40 @@ async def send_human_message(id: str, body: Written, gateway: Shared, caller: St
 
 
 @router.post("/conversations/{id}/handover/return", status_code=202)
-async def return_handover(id: str, gateway: Shared, caller: Staff) -> HandoverStatus:
+async def return_handover(
+    id: str, gateway: Shared, caller: Staff, body: ExpectedHolder | None = None
+) -> HandoverStatus:
     """The agents answer whatever the user said that no person has answered."""
+
+    def rule(draft: Draft, release: str) -> None:
+        _check_holder(draft.state, caller, body)
+        people.end_handover(draft, release)
+
     async with gateway.open(caller, id) as conversation:
-        await gateway.write(conversation, people.end_handover)
+        await gateway.write(conversation, rule)
         return _status(conversation.state)
+
+
+@router.post("/conversations/{id}/seen", status_code=204)
+async def see_replies(id: str, body: SeenUpTo, gateway: Shared, caller: Anyone) -> None:
+    """The user has been shown the conversation up to `seq`, and so whatever staff wrote before it."""
+    async with gateway.open(caller, id) as conversation:
+        if not caller.stands_for(conversation.state.user_id, conversation.state.created_by):
+            raise HttpProblem(403, "forbidden", "Only the user can say what they have seen.")
+        await gateway.write(conversation, lambda draft, _: people.see_replies(draft, body.seq))
+
+
+@router.post("/conversations/{id}/dealt-with", status_code=204)
+async def deal_with(id: str, body: ResolvedItems, gateway: Shared, caller: Staff) -> None:
+    """Clears these of the inbox's `unresolved`. One that is already gone is no error."""
+    async with gateway.open(caller, id) as conversation:
+        await gateway.write(conversation, lambda draft, _: people.deal_with(draft, body.seqs, caller.name))
+
+
+def _check_holder(state: State, caller: Caller, expected: ExpectedHolder | None) -> None:
+    holder = state.handover.taken_by if state.handover else None
+    if expected and expected.held_by is not None and holder not in (None, caller.name, expected.held_by):
+        raise HttpProblem(409, "held_by_another", f"{holder} has this conversation now.")
 
 
 def _status(state: State) -> HandoverStatus:
@@ -82,9 +118,5 @@ def _status(state: State) -> HandoverStatus:
 
 @router.get("/inbox", response_model_exclude_none=True)
 async def get_inbox(gateway: Shared, caller: Staff) -> Inbox:
-    """The approvals that wait for the firm, and the handovers that are asked for or taken."""
-    inbox = await gateway.waiting.inbox()
-    return Inbox(
-        approvals=[each for each in inbox.approvals if caller.has_team(each.team)],
-        handovers=[each for each in inbox.handovers if caller.has_team(each.team)],
-    )
+    """Approvals that wait for the firm, handovers that are asked for or taken, and what nobody has dealt with."""
+    return await gateway.waiting.inbox(caller.has_team)

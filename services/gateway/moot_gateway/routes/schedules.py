@@ -9,17 +9,15 @@ from moot_gateway.access import Shared, Staff
 from moot_gateway.gateway import Gateway
 from moot_gateway.problems import HttpProblem
 from moot_gateway.tokens import Caller
-from moot_log.schedules import Schedules, find_schedule, user_of
+from moot_log.schedules import Schedules, find_schedule
 
 router = APIRouter(prefix="/v1/schedules", tags=["waits"])
 
 
 @router.get("", response_model_exclude_none=True)
 async def list_schedules(gateway: Shared, caller: Staff) -> ScheduleStatuses:
-    listed = await Schedules(gateway.bus).listed(await gateway.teams.scheduling(), now())
-    return ScheduleStatuses(
-        schedules=[each for each in listed if caller.may_reach(user_of(each.team, each.name), each.team)]
-    )
+    teams = [each for each in await gateway.teams.scheduling() if caller.may_inspect(each)]
+    return ScheduleStatuses(schedules=await Schedules(gateway.bus).listed(teams, now()))
 
 
 @router.post("/{team}/{name}/pause", response_model_exclude_none=True)
@@ -36,6 +34,6 @@ async def resume_schedule(team: str, name: str, gateway: Shared, caller: Staff) 
 
 async def _find(gateway: Gateway, caller: Caller, team: str, name: str) -> ScheduleInfo:
     for each in await gateway.teams.scheduling():
-        if each.name == team and caller.may_reach(user_of(team, name), team):
+        if each.name == team and caller.may_inspect(each):
             return find_schedule(each, name)
     raise HttpProblem(404, "not_found", "There is no such schedule. GET /v1/schedules lists them.")

@@ -1,12 +1,14 @@
 """Tokens: a customer's, and the named ones."""
 
 import ipaddress
+from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 
 from moot_contracts.base import new_id
 from moot_contracts.http import IssuedToken, NewToken
 from moot_contracts.http_console import Identity, NamedToken, NamedTokens, NewNamedToken
+from moot_gateway.abandoned import reopen_abandoned
 from moot_gateway.access import Admin, Anyone, Shared, bearer_token, check_may_write
 from moot_gateway.problems import HttpProblem
 from moot_gateway.tokens import NAMED
@@ -45,7 +47,7 @@ async def create_console_token(gateway: Shared, _: Admin) -> NamedToken:
 @router.get("/me", response_model_exclude_none=True)
 async def get_identity(caller: Anyone) -> Identity:
     """Whose token this is."""
-    return Identity.model_validate(caller.as_json())
+    return Identity.model_validate(caller.as_json() | {"tokenId": caller.token_id})
 
 
 @router.get("/named-tokens", response_model_exclude_none=True)
@@ -60,8 +62,12 @@ async def create_named_token(body: NewNamedToken, gateway: Shared, _: Admin) -> 
 
 
 @router.delete("/named-tokens/{name}", status_code=204)
-async def revoke_named_token(name: str, gateway: Shared, _: Admin) -> None:
-    await gateway.tokens.revoke(name)
+async def revoke_named_token(
+    name: str, gateway: Shared, _: Admin, token_id: Annotated[str | None, Query(alias="tokenId")] = None
+) -> None:
+    """All of that name, or the one with `tokenId`. The conversations that its owner held wait for a person again."""
+    await gateway.tokens.revoke(name, token_id)
+    await reopen_abandoned(gateway)
 
 
 def _network(request: Request) -> str:
