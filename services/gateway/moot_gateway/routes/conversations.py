@@ -85,7 +85,11 @@ async def list_conversations(
     listed = [each for each in listed if caller.may_reach(each.user_id, each.team, each.created_by)]
     page = listed[offset : offset + limit]
     if caller.is_customer:
-        page = [each.model_copy(update={"created_by": None}) for each in page]
+        unread = await gateway.waiting.with_unseen_replies(each.conversation_id for each in page)
+        page = [
+            each.model_copy(update={"created_by": None, "unread": each.conversation_id in unread or None})
+            for each in page
+        ]
     if caller.is_staff:
         await asyncio.gather(*(_add_activity(gateway.log, each) for each in page))
     return Conversations(conversations=page, next=offset + limit if offset + limit < len(listed) else None)
