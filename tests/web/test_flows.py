@@ -43,7 +43,7 @@ def test_every_kind_of_field_and_a_refusal(page, stack):
     page.get_by_label("Tue").check()
     button(page, "Add").click()
     page.get_by_role("group", name="Stops 1").get_by_label("City").fill("York")
-    for text, refusal in [("{", "not valid JSON"), ('{"bags": "one"}', "does not fit")]:
+    for text, refusal in [("{", "not valid JSON"), ('{"bags": "one"}', "Extra: please check")]:
         page.get_by_label("Extra").fill(text)
         button(page, "Send answer").click()
         expect(page.get_by_role("form", name="Tell us more.").get_by_role("alert")).to_contain_text(refusal)

@@ -191,6 +191,11 @@ export class Conversation {
     return (await this.http.request<c.Decided>("POST", path, { json, repeatable: true })).verdict;
   }
 
+  /** Rate an answer. The last rating counts, and without a comment the same one keeps its earlier comment. */
+  async feedback(turnId: string, rating: c.TurnRated["rating"], comment?: string): Promise<void> {
+    await this.http.request("POST", `${this.path}/feedback`, { json: { turnId, rating, comment }, repeatable: true });
+  }
+
   /** Run a tool that the team offers as a form, and return its output. */
   async act(tool: string, json: Record<string, unknown>, language?: string): Promise<unknown> {
     const options = { json, query: { language }, timeoutMs: ACTION_TIMEOUT_MS };

@@ -33,8 +33,16 @@ function changes(view: View, event: MootEvent): Partial<View> {
       return { entries: [...entries, event], handover: "requested" };
     case "handover_taken":
       return { entries: [...entries, event], handover: "taken" };
-    case "handover_ended":
-      return { entries: [...entries, event], handover: "none" };
+    case "handover_ended": {
+      const release = (entry: Entry): Entry =>
+        entry.type === "approval_requested" && entry.held ? { ...entry, held: false } : entry;
+      return { entries: [...entries.map(release), event], handover: "none" };
+    }
+    case "turn_rated": {
+      const rate = (entry: Entry): Entry =>
+        entry.type === "answer" && entry.turnId === event.turnId ? { ...entry, rated: event } : entry;
+      return { entries: entries.map(rate) };
+    }
     case "human_message":
       return { entries: [...entries, event], unanswered: [] };
     case "flow_paused":
@@ -56,9 +64,10 @@ function changes(view: View, event: MootEvent): Partial<View> {
     case "payment_link_created":
       return { entries: [...entries, event] };
     case "approval_decided": {
+      const held = event.verdict === "approved" && !event.runId && view.handover !== "none";
       const decide = (entry: Entry): Entry =>
         entry.type === "approval_requested" && entry.decisionId === event.decisionId
-          ? { ...entry, verdict: event.verdict }
+          ? { ...entry, verdict: event.verdict, decided: event, held }
           : entry;
       return { entries: entries.map(decide) };
     }
@@ -79,9 +88,9 @@ function changes(view: View, event: MootEvent): Partial<View> {
   }
 }
 
-function newAnswer({ seq, turnId, messageIds }: TurnStart): Answer {
+function newAnswer({ seq, at, turnId, messageIds }: TurnStart): Answer {
   const blank = { content: "", texts: [], agents: [], rounds: [] };
-  return { type: "answer", seq, turnId: turnId ?? "", messageIds, status: "streaming", source: "model", ...blank };
+  return { type: "answer", seq, at, turnId: turnId ?? "", messageIds, status: "streaming", source: "model", ...blank };
 }
 
 function answerChanges(answer: Answer, event: MootEvent): Partial<Answer> | undefined {

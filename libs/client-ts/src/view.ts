@@ -41,6 +41,8 @@ export type Entry =
 export interface Answer {
   type: "answer";
   seq: number;
+  /** When its turn began. */
+  at: string;
   turnId: string;
   messageIds: string[];
   /** The text so far, less what was retracted. */
@@ -58,6 +60,8 @@ export interface Answer {
   rounds: number[];
   /** One for each run that waits for its provider to take a call, oldest first. Absent while none does. */
   queued?: e.ModelQueued[];
+  /** The user's last rating of it. */
+  rated?: e.TurnRated;
 }
 
 export interface AgentCall {
@@ -73,7 +77,12 @@ export interface AgentCall {
 
 /** A message between agents. */
 export type Mail = Omit<e.UserMessage, "type"> & { type: "mail" };
-export type Approval = e.ApprovalRequested & { verdict?: e.ApprovalDecided["verdict"] };
+export type Approval = e.ApprovalRequested & {
+  verdict?: e.ApprovalDecided["verdict"];
+  decided?: e.ApprovalDecided;
+  /** It was approved while a person had the conversation, and runs when that ends. */
+  held?: boolean;
+};
 /** Open until it has an outcome. An answer that was no message follows as a `wait_ended` entry. */
 export type Question = e.QuestionAsked & { outcome?: e.WaitEnded["outcome"] };
 export type PaymentLink = e.PaymentLinkCreated & { paid?: boolean };

@@ -2,7 +2,7 @@ import { MootError } from "@moot/client";
 import { useEffect } from "react";
 import useSWRImmutable from "swr/immutable";
 import { LanguageContext, useWords } from "../text/words";
-import { Problem } from "../ui/Problem";
+import { ForVisitor, Problem } from "../ui/Problem";
 import { Chat } from "./Chat";
 import { OPTIONS } from "./host";
 import { beginVisit } from "./visit";
@@ -13,7 +13,9 @@ export function App() {
   useEffect(() => document.documentElement.setAttribute("lang", language), [language]);
   return (
     <LanguageContext value={language}>
-      <Arrival />
+      <ForVisitor value>
+        <Arrival />
+      </ForVisitor>
     </LanguageContext>
   );
 }

@@ -1,15 +1,20 @@
-import type { TeamInfo } from "@moot/client";
-import { Menu, SquarePen, X } from "lucide-react";
+import type { ConversationSummary, TeamInfo } from "@moot/client";
+import { Headset, Menu, SquarePen, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { viewOf } from "../teamViews";
 import { useLanguage, useWords } from "../text/words";
+import { dropDraftsOf } from "../thread/drafts";
+import { memoryChanged } from "../thread/memory";
 import { openThread } from "../thread/store";
 import { Thread } from "../thread/Thread";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { Brand } from "./Brand";
-import { EMBEDDED, tellHost } from "./host";
+import { useConversations } from "./conversations";
+import { EMBEDDED, tellHost, useHostStatus } from "./host";
+import { useListWords } from "./listWords";
 import { MemoryDialog } from "./MemoryDialog";
 import { Notice, recordAcceptance, useAccepted } from "./Notice";
 import { Sidebar } from "./Sidebar";
@@ -22,8 +27,10 @@ const APPROVES = ["user" as const];
 export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
   const { site, teams } = visit;
   const words = useWords();
+  const listWords = useListWords();
   const language = useLanguage();
   const [dialog, setDialog] = useState<"menu" | "memory">();
+  const [deleting, setDeleting] = useState<ConversationSummary>();
   const threadOf = (conversationId?: string, teamName?: string) =>
     openThread({
       moot,
@@ -36,6 +43,9 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
     return { thread: threadOf(tab.conversationId, tab.team), key: 0 };
   });
   const conversationId = useStore(thread, ({ conversation }) => conversation?.id);
+  const list = useConversations(thread);
+  const [unread] = list.unread;
+  useHostStatus(list.conversations && list.conversations.length > 0, list.unread.length);
   const accepted = useAccepted(visit);
   const name = site.name ?? viewOf(team)?.words(language).title ?? "Moot";
 
@@ -44,8 +54,8 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
     [conversationId, thread],
   );
   useEffect(() => {
-    document.title = name;
-  }, [name]);
+    document.title = list.unread.length > 0 ? `(${list.unread.length}) ${name}` : name;
+  }, [name, list.unread.length]);
 
   function open(id?: string, teamName?: string) {
     setDialog(undefined);
@@ -54,8 +64,17 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
     setOpen({ thread: threadOf(id, teamName), key: key + 1 });
   }
 
+  async function remove(id: string) {
+    await moot.conversation(id).delete();
+    if (id === conversationId) open();
+    dropDraftsOf(id);
+    await Promise.all([list.refresh(), memoryChanged()]);
+  }
+
   const brand = <Brand name={name} logoUrl={site.logoUrl} />;
-  const sidebar = <Sidebar thread={thread} onOpen={open} onMemory={() => setDialog("memory")} />;
+  const sidebar = (
+    <Sidebar thread={thread} list={list} onOpen={open} onDelete={setDeleting} onMemory={() => setDialog("memory")} />
+  );
   return (
     <div className="chat">
       <aside>
@@ -69,6 +88,14 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
           <IconButton icon={SquarePen} label={words.newChat} onClick={() => open()} />
           {EMBEDDED && <IconButton icon={X} label={words.close} onClick={() => tellHost("close")} />}
         </header>
+        {unread && (
+          <p role="status" className="replied row small">
+            <Headset /> {listWords.replied}
+            <button type="button" className="link-button" onClick={() => open(unread.conversationId, unread.team)}>
+              {listWords.read}
+            </button>
+          </p>
+        )}
         <Thread
           key={key}
           thread={thread}
@@ -83,6 +110,16 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
         </Dialog>
       )}
       {dialog === "memory" && <MemoryDialog team={team} onClose={() => setDialog(undefined)} />}
+      {deleting && (
+        <ConfirmDialog
+          title={listWords.delete}
+          hint={listWords.deleteHint(deleting.title ?? "")}
+          yes={listWords.confirmDelete}
+          no={words.keep}
+          does={() => remove(deleting.conversationId)}
+          onClose={() => setDeleting(undefined)}
+        />
+      )}
     </div>
   );
 }

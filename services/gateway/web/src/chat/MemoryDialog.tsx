@@ -6,6 +6,7 @@ import { viewOf } from "../teamViews";
 import { humanize, plainValue } from "../text/format";
 import { useLanguage, useWords } from "../text/words";
 import { MEMORY, memoryChanged } from "../thread/memory";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
@@ -17,8 +18,8 @@ export function MemoryDialog({ team, onClose }: { team: TeamInfo; onClose: () =>
   const language = useLanguage();
   const { data: facts, error } = useSWR([MEMORY], () => moot.memory(), { dedupingInterval: 0 });
   const deleting = useAttempt();
-  const [sure, setSure] = useState(false);
-  const forget = (key?: string) => deleting.attempt(() => moot.forget(key).then(memoryChanged));
+  const [confirming, setConfirming] = useState(false);
+  const forget = (key?: string) => moot.forget(key).then(memoryChanged);
   return (
     <Dialog title={words.memory} onClose={onClose}>
       <div className="stack">
@@ -40,7 +41,8 @@ export function MemoryDialog({ team, onClose }: { team: TeamInfo; onClose: () =>
                   icon={Trash2}
                   label={words.forget(label)}
                   disabled={deleting.busy}
-                  onClick={() => forget(key)}
+                  data-effect
+                  onClick={() => deleting.attempt(() => forget(key))}
                 />
               </li>
             );
@@ -48,11 +50,21 @@ export function MemoryDialog({ team, onClose }: { team: TeamInfo; onClose: () =>
         </ul>
         <Problem error={deleting.error ?? error} />
         {Boolean(facts?.length) && (
-          <button type="button" className="button danger" onClick={() => (sure ? forget() : setSure(true))}>
-            {sure ? words.confirmForgetAll : words.forgetAll}
+          <button type="button" className="button danger" onClick={() => setConfirming(true)}>
+            {words.forgetAll}
           </button>
         )}
       </div>
+      {confirming && (
+        <ConfirmDialog
+          title={words.forgetAll}
+          hint={words.forgetAllHint}
+          yes={words.confirmForgetAll}
+          no={words.keep}
+          does={forget}
+          onClose={() => setConfirming(false)}
+        />
+      )}
     </Dialog>
   );
 }

@@ -37,6 +37,7 @@ export function Notice({ visit }: { visit: Visit }) {
       <button
         type="button"
         className="button primary"
+        data-effect
         onClick={() => useVisitor.setState({ accepted: { of: versionOf(visit), text } })}
       >
         {words.accept}

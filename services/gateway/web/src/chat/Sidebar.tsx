@@ -1,44 +1,31 @@
-import { Brain, Languages, SquarePen } from "lucide-react";
-import { useState } from "react";
-import useSWR from "swr";
+import type { ConversationSummary } from "@moot/client";
+import { Brain, Languages, SquarePen, Trash2 } from "lucide-react";
 import { useStore } from "zustand";
 import { viewOf } from "../teamViews";
 import { moment } from "../text/format";
 import { LANGUAGES, type Language } from "../text/language";
 import { useLanguage, useWords } from "../text/words";
 import type { ThreadStore } from "../thread/store";
+import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { ThemeButton } from "../ui/ThemeButton";
-import { moot } from "./visit";
+import type { ConversationList } from "./conversations";
+import { useListWords } from "./listWords";
 import { useVisitor } from "./visitor";
-
-const PAGE = 50;
-const MOST = 500;
 
 interface Props {
   thread: ThreadStore;
+  list: ConversationList;
   onOpen: (conversationId?: string, team?: string) => void;
+  onDelete: (conversation: ConversationSummary) => void;
   onMemory: () => void;
 }
 
-export function Sidebar({ thread, onOpen, onMemory }: Props) {
+export function Sidebar({ thread, list, onOpen, onDelete, onMemory }: Props) {
   const words = useWords();
   const language = useLanguage();
-  const [limit, setLimit] = useState(PAGE);
+  const listWords = useListWords();
   const openId = useStore(thread, ({ conversation }) => conversation?.id);
-  // A conversation gets its title from its first message, a moment after that is stored.
-  const spoken = useStore(thread, ({ view }) => view.entries.some((entry) => entry.type === "user_message"));
-  const answered = useStore(thread, ({ view }) =>
-    view.entries.some((entry) => entry.type === "answer" && entry.content),
-  );
-  const { data, error } = useSWR(
-    ["conversations", limit, openId, spoken, answered],
-    () => moot.conversations({ limit }),
-    {
-      keepPreviousData: true,
-      revalidateOnMount: true,
-    },
-  );
   const untitled = viewOf(thread.getState().team)?.words(language).form ?? words.untitled;
   return (
     <div className="sidebar">
@@ -46,27 +33,41 @@ export function Sidebar({ thread, onOpen, onMemory }: Props) {
         <SquarePen /> {words.newChat}
       </button>
       <nav aria-label={words.conversations}>
-        {data?.conversations.length === 0 && <p className="muted small">{words.noConversations}</p>}
-        {data?.conversations.map(({ conversationId, team, title, createdAt }) => (
-          <button
-            key={conversationId}
-            type="button"
-            className="side-item"
-            aria-current={conversationId === openId}
-            onClick={() => onOpen(conversationId, team)}
-          >
-            <span>{title || untitled}</span>
-            <time className="muted" dateTime={createdAt}>
-              {moment(createdAt, language)}
-            </time>
-          </button>
-        ))}
-        {data?.next && limit < MOST && (
-          <button type="button" className="side-item muted" onClick={() => setLimit(limit + PAGE)}>
+        {list.conversations?.length === 0 && <p className="muted small">{words.noConversations}</p>}
+        {list.conversations?.map((each) => {
+          const { conversationId, team, createdAt } = each;
+          const title = each.title || untitled;
+          return (
+            <div key={conversationId} className="listed">
+              <button
+                type="button"
+                className="side-item"
+                aria-current={conversationId === openId}
+                onClick={() => onOpen(conversationId, team)}
+              >
+                <span>{title}</span>
+                <span>
+                  <time className="muted" dateTime={createdAt}>
+                    {moment(createdAt, language)}
+                  </time>
+                  {list.unread.includes(each) && <strong className="unread">{listWords.newReply}</strong>}
+                </span>
+              </button>
+              <IconButton
+                icon={Trash2}
+                label={listWords.delete}
+                aria-description={title}
+                onClick={() => onDelete({ ...each, title })}
+              />
+            </div>
+          );
+        })}
+        {list.showOlder && (
+          <button type="button" className="side-item muted" onClick={list.showOlder}>
             {words.showOlder}
           </button>
         )}
-        {!data && <Problem error={error} />}
+        {!list.conversations && <Problem error={list.error} />}
       </nav>
       <footer>
         <button type="button" className="side-item row" onClick={onMemory}>

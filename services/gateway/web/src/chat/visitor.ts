@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { type Language, matchLanguage } from "../text/language";
+import { storageFor } from "../ui/storage";
 import { OPTIONS } from "./host";
 
 interface Visitor {
@@ -12,16 +13,18 @@ interface Visitor {
 }
 
 /** What this browser keeps between visits. */
-export const useVisitor = create<Visitor>()(persist(() => ({}), { name: "moot.visitor" }));
+export const useVisitor = create<Visitor>()(
+  persist(() => ({}), { name: "moot.visitor", storage: createJSONStorage(() => storageFor("localStorage")) }),
+);
 
 // Otherwise one tab would write its old token over another's new one.
-addEventListener("storage", () => useVisitor.persist?.rehydrate());
+addEventListener("storage", () => useVisitor.persist.rehydrate());
 
 /** What this tab has open, so that a reload, of an embedding site too, comes back to it. */
 export const useTab = create<{ userId?: string; conversationId?: string; team?: string }>()(
   persist(() => ({}), {
     name: `moot.tab.${OPTIONS.get("team") ?? ""}`,
-    storage: createJSONStorage(() => sessionStorage),
+    storage: createJSONStorage(() => storageFor("sessionStorage")),
   }),
 );
 

@@ -1,5 +1,7 @@
+import { MootError } from "@moot/client";
 import { Pencil } from "lucide-react";
 import { type SubmitEvent, useRef, useState } from "react";
+import { useProblemWords } from "../text/problems";
 import { useLanguage } from "../text/words";
 import type { ThreadStore } from "../thread/store";
 import { IconButton } from "../ui/IconButton";
@@ -21,6 +23,7 @@ interface Props {
 
 export function Interview({ thread, sitting: { profile, suggestions, assessment }, onChange }: Props) {
   const words = useConsultingWords();
+  const problems = useProblemWords();
   const language = useLanguage();
   const [skipped, setSkipped] = useState<string[]>([]);
   const [focus, setFocus] = useState<{ scheme?: string; field?: string }>({});
@@ -30,6 +33,11 @@ export function Interview({ thread, sitting: { profile, suggestions, assessment 
   const offered = (fields: string[]) => fields.filter((field) => Object.hasOwn(schemas, field));
   const toConfirm = offered(Object.keys(suggestions));
   const [fields, title, hint] = step();
+
+  // The gateway's sentence is for developers, but it names the fields that it refuses.
+  const named = error instanceof MootError && error.code === "invalid_input" ? error.message.split(/\W+/) : [];
+  const refused = offered([...new Set(named)]).map((field) => fieldName(field, language));
+  const refusal = refused.length > 0 ? problems.field(refused.join(" / "), problems.check) : undefined;
 
   function step(): [fields: string[], title: string, hint?: string] {
     if (focus.field) return [[focus.field], words.change(fieldName(focus.field, language)), words.changeHint];
@@ -95,9 +103,9 @@ export function Interview({ thread, sitting: { profile, suggestions, assessment 
               value={suggestions[field]?.value ?? profile[field]}
             />
           ))}
-          <Problem error={error} />
+          <Problem error={refusal ?? error} />
           {(fields.length > 0 || !assessment) && (
-            <button type="submit" className="button primary" disabled={busy}>
+            <button type="submit" className="button primary" data-effect disabled={busy}>
               {fields.length > 0 ? words.next : words.seeResults}
             </button>
           )}

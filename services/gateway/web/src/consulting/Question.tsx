@@ -53,6 +53,11 @@ export function Question({ field, label, schema, value, hint }: Props) {
     input.setCustomValidity(!input.value.trim() || (minimum <= number && number <= maximum) ? "" : wanted);
   }
 
+  function checkDate({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    const { badInput, rangeUnderflow, rangeOverflow } = input.validity;
+    input.setCustomValidity(badInput || rangeUnderflow || rangeOverflow ? words.date : "");
+  }
+
   const common = { id, name: field, defaultValue: given, className: "field", autoComplete: "off", ...described };
   const options = field === "nationality" ? nationalities(language) : choices;
   return (
@@ -75,7 +80,7 @@ export function Question({ field, label, schema, value, hint }: Props) {
           onInput={checkNumber}
         />
       ) : schema.format === "date" ? (
-        <input {...common} type="date" min="1900-01-01" max="2200-12-31" />
+        <input {...common} type="date" min="1900-01-01" max="2200-12-31" onInput={checkDate} onKeyUp={checkDate} />
       ) : (
         <input {...common} type="text" maxLength={schema.maxLength} />
       )}

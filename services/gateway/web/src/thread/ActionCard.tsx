@@ -3,6 +3,7 @@ import { ClipboardCheck } from "lucide-react";
 import { humanize, plainValue } from "../text/format";
 import { useLanguage, useWords } from "../text/words";
 import { useReading } from "./reading";
+import { Stamp } from "./Stamp";
 
 export function ActionCard({ action }: { action: ActionComplete }) {
   const words = useWords();
@@ -13,6 +14,7 @@ export function ActionCard({ action }: { action: ActionComplete }) {
     <section className="card stack entry-card">
       <h3 className="row">
         <ClipboardCheck /> {view?.words(language).form ?? humanize(action.toolName)}
+        <Stamp at={action.at} by={action.by} />
       </h3>
       {view ? <view.Outcome output={action.output} /> : <p>{plainValue(action.output, words)}</p>}
       {view && openForm && (

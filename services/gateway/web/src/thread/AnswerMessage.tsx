@@ -1,43 +1,67 @@
 import type { Answer } from "@moot/client";
-import { BookOpen } from "lucide-react";
+import { BookOpen, Sparkles } from "lucide-react";
 import { Fragment } from "react";
 import { useWords } from "../text/words";
 import { Markdown } from "../ui/Markdown";
 import { AgentHistory } from "./AgentHistory";
+import type { AnswerPart } from "./interjections";
 import { Output } from "./Output";
+import { Rating } from "./Rating";
 import { useAgentName } from "./reading";
+import { Stamp } from "./Stamp";
 
-export function AnswerMessage({ answer }: { answer: Answer }) {
+/** The runtime ends a reference answer with this line, for clients that show only text. Here it becomes the label. */
+const REFERENCE_LINE = /(?:^|\n\n)_((?:Reference answer:|参考答案：|參考答案：)[^\n]*)_$/;
+
+export function AnswerMessage({ answer }: { answer: AnswerPart }) {
   const words = useWords();
   const nameOf = useAgentName();
   const { status, reason, error } = answer;
   const speeches = bySpeaker(answer);
+  const isReference = answer.source === "reference";
+  const referenceLine = isReference ? answer.content.match(REFERENCE_LINE)?.[1] : undefined;
   const silent = !answer.content.trim();
   const output = silent && answer.output !== "" ? (answer.output ?? undefined) : undefined;
   if (silent && reason === "completed" && output === undefined && answer.agents.length === 0) return null;
+  const says = !silent || output !== undefined;
+  const shown = says || status !== "streaming";
+  const byModel = !isReference && (output !== undefined || answer.texts.some(({ source }) => source !== "reference"));
   return (
-    <article className="answer" aria-label={words.assistant} aria-busy={status === "streaming"}>
-      {answer.source === "reference" && (
-        <p className="reference-mark">
-          <BookOpen /> <strong>{words.reference}</strong> <span>{words.referenceHint}</span>
-        </p>
+    <div className="reply" data-message={shown ? "reply" : undefined}>
+      {shown && (
+        <header className="byline">
+          {byModel && (
+            <span className="ai-mark">
+              <Sparkles /> {words.byAi}
+            </span>
+          )}
+          <Stamp at={answer.texts[0]?.at ?? answer.at} />
+        </header>
       )}
-      {speeches.map((speech) => (
-        <Fragment key={speech.seq}>
-          {speeches.length > 1 && <h3 className="speaker">{nameOf(speech)}</h3>}
-          <Markdown>{speech.content}</Markdown>
-        </Fragment>
-      ))}
-      {output !== undefined && <Output value={output} />}
-      {error && (
-        <p role="alert" className="failure">
-          {error.message}
-        </p>
-      )}
-      {status === "cancelled" && <span className="tag">{words.stopped}</span>}
-      {status === "complete" && reason !== "completed" && <span className="tag warn">{words.unfinished}</span>}
-      {status !== "streaming" && answer.agents.length > 0 && <AgentHistory agents={answer.agents} />}
-    </article>
+      <article className="answer" aria-label={words.assistant} aria-busy={status === "streaming"}>
+        {isReference && (
+          <p className="reference-mark">
+            <BookOpen /> {referenceLine ?? words.reference}
+          </p>
+        )}
+        {speeches.map((speech) => (
+          <Fragment key={speech.seq}>
+            {speeches.length > 1 && <h3 className="speaker">{nameOf(speech)}</h3>}
+            <Markdown>{isReference ? speech.content.replace(REFERENCE_LINE, "") : speech.content}</Markdown>
+          </Fragment>
+        ))}
+        {output !== undefined && <Output value={output} />}
+        {error && (
+          <p role="alert" className="failure">
+            {error.message}
+          </p>
+        )}
+        {status === "cancelled" && <span className="tag">{words.stopped}</span>}
+        {status === "complete" && reason !== "completed" && <span className="tag warn">{words.unfinished}</span>}
+        {status !== "streaming" && answer.agents.length > 0 && <AgentHistory agents={answer.agents} />}
+      </article>
+      {status !== "streaming" && (says || error) && !answer.goesOn && <Rating answer={answer} />}
+    </div>
   );
 }
 

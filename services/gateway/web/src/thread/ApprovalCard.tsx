@@ -5,13 +5,14 @@ import { useLanguage, useWords } from "../text/words";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
 import { useReading } from "./reading";
+import { Stamp } from "./Stamp";
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const words = useWords();
   const language = useLanguage();
   const { conversation, approves } = useReading();
   const { attempt, busy, error } = useAttempt();
-  const { verdict, approver, input } = approval;
+  const { verdict, decided, approver, input } = approval;
   const decide = (approved: boolean) => attempt(async () => conversation?.decide(approval.decisionId, { approved }));
   return (
     <section className="card stack entry-card">
@@ -22,18 +23,21 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       {input && !approval.question && <p className="muted small">{plainValue(input, words)}</p>}
       <div className="row">
         {verdict && <span className={`tag ${verdict === "approved" ? "good" : ""}`}>{words.verdict[verdict]}</span>}
+        {decided && <Stamp at={decided.at} by={decided.by} />}
         {!verdict && approves.includes(approver) && (
           <>
-            <button type="button" className="button primary" disabled={busy} onClick={() => decide(true)}>
+            <button type="button" className="button primary" data-effect disabled={busy} onClick={() => decide(true)}>
               {words.approve}
             </button>
-            <button type="button" className="button" disabled={busy} onClick={() => decide(false)}>
+            <button type="button" className="button" data-effect disabled={busy} onClick={() => decide(false)}>
               {words.deny}
             </button>
           </>
         )}
         {!verdict && <span className="muted small">{words.until(moment(approval.expiresAt, language))}</span>}
       </div>
+      {decided?.comment && <q className="small">{decided.comment}</q>}
+      {approval.held && <p className="warn small">{words.runsAfterHandover}</p>}
       <Problem error={error} />
     </section>
   );

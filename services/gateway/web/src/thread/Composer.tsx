@@ -98,9 +98,16 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
         <IconButton icon={Paperclip} label={words.attach} onClick={() => picker.current?.click()} />
         {children}
         <span className="composer-actions">
-          {busy && <IconButton icon={Square} label={words.stop} className="stop" onClick={stop} />}
+          {busy && <IconButton icon={Square} label={words.stop} className="stop" data-effect onClick={stop} />}
           {(ready || !busy) && (
-            <IconButton icon={ArrowUp} label={words.send} className="send" type="submit" disabled={!ready} />
+            <IconButton
+              icon={ArrowUp}
+              label={words.send}
+              className="send"
+              data-effect
+              type="submit"
+              disabled={!ready}
+            />
           )}
         </span>
       </div>

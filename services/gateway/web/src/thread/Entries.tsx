@@ -12,6 +12,7 @@ import { PaymentCard } from "./PaymentCard";
 import { QuestionCard } from "./question/QuestionCard";
 import { useAgentName } from "./reading";
 import { StaffMessage } from "./StaffMessage";
+import { Stamp } from "./Stamp";
 import { UserMessage } from "./UserMessage";
 import "./entries.css";
 
@@ -47,19 +48,24 @@ const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
   const words = useWords();
   const language = useLanguage();
   const nameOf = useAgentName();
+  const aside = (text: string) => (
+    <p className="aside">
+      <span>{text}</span> <Stamp at={entry.at} by={"by" in entry ? entry.by : undefined} />
+    </p>
+  );
   switch (entry.type) {
     case "user_message":
-      return <UserMessage content={entry.content} attachments={entry.attachments} />;
+      return <UserMessage content={entry.content} attachments={entry.attachments} stored={entry} />;
     case "answer":
       return <AnswerMessage answer={entry} />;
     case "question_asked":
       return <QuestionCard question={entry} />;
     case "wait_ended":
-      return <UserMessage content={plainValue(entry.answer ?? null, words) || "–"} />;
+      return <UserMessage content={plainValue(entry.answer ?? null, words) || "–"} stored={entry} />;
     case "flow_ended":
-      return <p className="aside">{words.flowCancelled}</p>;
+      return aside(words.flowCancelled);
     case "handed_to":
-      return <p className="aside">{words.handedTo(nameOf(entry))}</p>;
+      return aside(words.handedTo(nameOf(entry)));
     case "mail":
       return <MailMessage mail={entry} />;
     case "human_message":
@@ -71,12 +77,12 @@ const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
     case "payment_link_created":
       return <PaymentCard link={entry} />;
     case "payment_recorded":
-      return <p className="aside">{words.paymentReceived(money(entry.amount, entry.currency, language))}</p>;
+      return aside(words.paymentReceived(money(entry.amount, entry.currency, language)));
     case "handover_requested":
-      return <p className="aside">{words.handoverRequested}</p>;
+      return aside(words.handoverRequested);
     case "handover_taken":
-      return <p className="aside">{words.handoverTaken}</p>;
+      return aside(words.handoverTaken);
     case "handover_ended":
-      return <p className="aside">{entry.message ?? words.handoverEnded}</p>;
+      return aside(entry.message ?? words.handoverEnded);
   }
 });

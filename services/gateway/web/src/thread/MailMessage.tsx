@@ -2,26 +2,31 @@ import type { Answer, Entry, Mail } from "@moot/client";
 import { ArrowRight } from "lucide-react";
 import { Markdown } from "../ui/Markdown";
 import { Avatar } from "./CrewPanel";
+import { useCrewWords } from "./crewWords";
+import { OVER } from "./interjections";
+import { Stamp } from "./Stamp";
 
 const TONES: Record<string, string> = { question: "warn", result: "good", bounce: "bad" };
 
-/** Only an operator sees mail, so its labels are in the console's language. */
+/** Only an operator sees mail. */
 export function MailMessage({ mail }: { mail: Mail }) {
   const { displayName, senderId, roleId, recipientName, recipientId, mailType, content } = mail;
+  const words = useCrewWords();
   const name = displayName || senderId || "";
   return (
-    <article className="mail" aria-label={`Mail from ${name}`}>
+    <article className="mail" aria-label={words.mailFrom(name)} data-message="reply">
       <Avatar id={senderId ?? ""} name={name} />
       <div>
         <header className="row small">
           <strong>{name}</strong>
           {roleId !== name.toLowerCase() && <span className="muted">{roleId}</span>}
           <span className="row muted">
-            <ArrowRight aria-label="to" /> {recipientName || recipientId}
+            <ArrowRight aria-label={words.to} /> {recipientName || recipientId}
           </span>
-          <span className={`tag ${TONES[mailType ?? ""] ?? ""}`}>{mailType}</span>
+          <span className={`tag ${TONES[mailType ?? ""] ?? ""}`}>{words.names[mailType ?? ""] ?? mailType}</span>
+          <Stamp at={mail.at} />
         </header>
-        {mailType === "command" ? <pre>{content}</pre> : <Markdown>{content || "*No text*"}</Markdown>}
+        {mailType === "command" ? <pre>{content}</pre> : <Markdown>{content || `*${words.noText}*`}</Markdown>}
       </div>
     </article>
   );
@@ -40,7 +45,7 @@ function byRound(answer: Answer): Answer[] {
   return starts.map((seq, index) => {
     const until = starts[index + 1] ?? Infinity;
     const texts = answer.texts.filter((text) => seq < text.seq && text.seq < until);
-    const over = until < Infinity && ({ status: "complete", reason: "completed", error: undefined } as const);
+    const over = until < Infinity && OVER;
     return { ...answer, ...over, seq, texts, content: texts.map((text) => text.content).join("") };
   });
 }

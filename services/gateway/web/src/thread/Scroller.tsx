@@ -1,9 +1,10 @@
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { useWords } from "../text/words";
 import { IconButton } from "../ui/IconButton";
 
 const NEAR_END_PX = 60;
+const ABOVE_REPLY_PX = 12;
 
 interface Props {
   label: string;
@@ -12,29 +13,49 @@ interface Props {
   children: ReactNode;
 }
 
-/** Stays at the end as text arrives, unless the reader has scrolled up. */
+const isNearEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) =>
+  scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+
+/**
+ * Follows new text until the start of the latest reply is at the top, so that a long one is read from its beginning.
+ * A reader who goes to the end is kept there until the next message, and one who scrolls elsewhere is left alone.
+ */
 export function Scroller({ label, sent, children }: Props) {
   const words = useWords();
   const frame = useRef<HTMLElement>(null);
-  const lastTop = useRef(0);
-  const [following, setFollowing] = useState(true);
+  const place = useRef<{ keepTo?: "start" | "end"; top: number; latest?: Element }>({ keepTo: "start", top: 0 });
+  const [atEnd, setAtEnd] = useState(true);
 
-  useEffect(() => {
-    if (sent) setFollowing(true);
-  }, [sent]);
-
-  useEffect(() => {
+  const follow = useCallback((keepTo = place.current.keepTo) => {
     const element = frame.current;
-    if (!following || !element) return;
-    const observer = new ResizeObserver(() => element.scrollTo({ top: element.scrollHeight }));
-    for (const watched of [element, ...element.children]) observer.observe(watched);
-    return () => observer.disconnect();
-  }, [following]);
+    if (!element) return;
+    const latest = [...element.querySelectorAll<HTMLElement>("[data-message]")].at(-1);
+    const goal = keepTo && latest !== place.current.latest ? "start" : keepTo;
+    if (goal === "start" && latest?.dataset.message === "reply") {
+      const below = latest.getBoundingClientRect().top - element.getBoundingClientRect().top;
+      element.scrollBy({ top: below - ABOVE_REPLY_PX });
+    } else if (goal) element.scrollTo({ top: element.scrollHeight });
+    place.current = { keepTo: goal, top: element.scrollTop, latest };
+    setAtEnd(isNearEnd(element));
+  }, []);
 
-  function onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: { currentTarget: HTMLElement }) {
-    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) setFollowing(true);
-    else if (scrollTop < lastTop.current) setFollowing(false);
-    lastTop.current = scrollTop;
+  useEffect(() => {
+    if (sent) follow("start");
+  }, [sent, follow]);
+
+  useEffect(() => {
+    const observer = new ResizeObserver(() => follow());
+    if (frame.current) for (const watched of [frame.current, ...frame.current.children]) observer.observe(watched);
+    return () => observer.disconnect();
+  }, [follow]);
+
+  function onScroll({ currentTarget: element }: { currentTarget: HTMLElement }) {
+    const moved = element.scrollTop - place.current.top;
+    if (Math.abs(moved) < 1) return;
+    // Near the end, the browser itself moves it up when the text gets shorter.
+    const keepTo = !isNearEnd(element) ? undefined : moved > 0 ? "end" : place.current.keepTo;
+    place.current = { ...place.current, keepTo, top: element.scrollTop };
+    setAtEnd(isNearEnd(element));
   }
 
   return (
@@ -43,9 +64,7 @@ export function Scroller({ label, sent, children }: Props) {
       <section ref={frame} aria-label={label} tabIndex={0} onScroll={onScroll}>
         <div className="column">{children}</div>
       </section>
-      {!following && (
-        <IconButton icon={ArrowDown} label={words.latest} className="to-end" onClick={() => setFollowing(true)} />
-      )}
+      {!atEnd && <IconButton icon={ArrowDown} label={words.latest} className="to-end" onClick={() => follow("end")} />}
     </div>
   );
 }

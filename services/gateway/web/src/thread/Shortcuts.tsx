@@ -24,6 +24,7 @@ export function Shortcuts({ thread }: { thread: ThreadStore }) {
         <button
           type="button"
           className="shortcut"
+          data-effect
           disabled={busy}
           onClick={() => attempt(async () => (await writable()).askForPerson())}
         >

@@ -1,16 +1,17 @@
 import type { HumanMessage } from "@moot/client";
 import { Headset } from "lucide-react";
 import { useWords } from "../text/words";
-import { Markdown } from "../ui/Markdown";
+import { PlainText } from "../ui/PlainText";
+import { Stamp } from "./Stamp";
 
 export function StaffMessage({ message }: { message: HumanMessage }) {
   const words = useWords();
   return (
-    <article className="named-message" aria-label={words.staff}>
-      <header>
-        <Headset /> {words.staff}
+    <article className="named-message" aria-label={words.staff} data-message="reply">
+      <header className="byline">
+        <Headset /> {message.by || words.staff} <Stamp at={message.at} />
       </header>
-      <Markdown>{message.content}</Markdown>
+      <PlainText>{message.content}</PlainText>
     </article>
   );
 }

@@ -36,7 +36,7 @@ export function Tail({ thread }: { thread: ThreadStore }) {
           {message.failed && (
             <p role="alert" className="row small bad">
               {words.notSent} {explain(failures[message.messageId])}
-              <button type="button" className="link-button" onClick={() => resend(message)}>
+              <button type="button" className="link-button" data-effect onClick={() => resend(message)}>
                 {words.retry}
               </button>
               <button type="button" className="link-button" onClick={() => takeBack(message)}>

@@ -6,38 +6,49 @@ import { Problem } from "../ui/Problem";
 import { saveFile } from "../ui/saveFile";
 import { useAttempt } from "../ui/useAttempt";
 import { useReading } from "./reading";
+import { Stamp } from "./Stamp";
 
 interface Props {
   content: string;
   attachments?: (Pick<Attachment, "name"> & Partial<Attachment>)[];
   pending?: boolean;
+  /** The event that stored it. */
+  stored?: { at: string; by?: string | null };
   children?: ReactNode;
 }
 
-export function UserMessage({ content, attachments = [], pending, children }: Props) {
+export function UserMessage({ content, attachments = [], pending, stored, children }: Props) {
   const words = useWords();
   const { conversation } = useReading();
   const { attempt, error } = useAttempt();
   return (
-    <article className="user-message" aria-label={words.you} aria-busy={pending}>
-      {attachments.map(({ attachmentId, name }) => (
-        <button
-          key={attachmentId ?? name}
-          type="button"
-          className="file"
-          disabled={!attachmentId}
-          onClick={() =>
-            conversation &&
-            attachmentId &&
-            attempt(async () => saveFile(await conversation.download(attachmentId), name))
-          }
-        >
-          <Paperclip /> <span>{name}</span>
-        </button>
-      ))}
-      {content && <p className="bubble">{content}</p>}
-      <Problem error={error} />
-      {children}
-    </article>
+    <div className="said" data-message="own">
+      <article className="user-message" aria-label={words.you} aria-busy={pending}>
+        {attachments.map(({ attachmentId, name }) => (
+          <button
+            key={attachmentId ?? name}
+            type="button"
+            className="file"
+            disabled={!attachmentId}
+            onClick={() =>
+              conversation &&
+              attachmentId &&
+              attempt(async () => saveFile(await conversation.download(attachmentId), name))
+            }
+          >
+            <Paperclip /> <span>{name}</span>
+          </button>
+        ))}
+        {content && <p className="bubble">{content}</p>}
+        <Problem error={error} />
+        {children}
+      </article>
+      {stored && (
+        <p className="stamp">
+          {stored.by && <span className="warn">{words.onBehalf} · </span>}
+          <Stamp at={stored.at} by={stored.by} />
+        </p>
+      )}
+    </div>
   );
 }

@@ -3,9 +3,7 @@ import { Hourglass } from "lucide-react";
 import { useState } from "react";
 import { useStore } from "zustand";
 import { useWords } from "../text/words";
-import { Dialog } from "../ui/Dialog";
-import { Problem } from "../ui/Problem";
-import { useAttempt } from "../ui/useAttempt";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import type { ThreadStore } from "./store";
 
 /** Not while a turn runs, since a cancel would then stop that and leave the flow. */
@@ -18,9 +16,7 @@ export function WaitingBar({ thread }: { thread: ThreadStore }) {
 function Waiting({ thread }: { thread: ThreadStore }) {
   const words = useWords();
   const { view, conversation } = useStore(thread);
-  const { attempt, busy, error } = useAttempt();
   const [confirming, setConfirming] = useState(false);
-  const close = () => setConfirming(false);
   return (
     <div className="waiting-bar row small">
       <Hourglass />
@@ -29,25 +25,14 @@ function Waiting({ thread }: { thread: ThreadStore }) {
         {words.cancelFlow}
       </button>
       {confirming && (
-        <Dialog title={words.cancelFlow} onClose={close}>
-          <div className="stack">
-            <p>{words.cancelFlowHint}</p>
-            <div className="row">
-              <button
-                type="button"
-                className="button danger"
-                disabled={busy}
-                onClick={() => attempt(async () => conversation?.cancel().then(close))}
-              >
-                {words.confirmCancelFlow}
-              </button>
-              <button type="button" className="button" onClick={close}>
-                {words.keepWaiting}
-              </button>
-            </div>
-            <Problem error={error} />
-          </div>
-        </Dialog>
+        <ConfirmDialog
+          title={words.cancelFlow}
+          hint={words.cancelFlowHint}
+          yes={words.confirmCancelFlow}
+          no={words.keepWaiting}
+          does={async () => conversation?.cancel()}
+          onClose={() => setConfirming(false)}
+        />
       )}
     </div>
   );

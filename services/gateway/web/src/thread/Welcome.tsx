@@ -33,7 +33,13 @@ export function Welcome({ thread, suggestions, disabled }: Props) {
             </button>
           )}
           {(suggestions ?? own?.suggestions)?.map((content) => (
-            <button key={content} type="button" className="card" onClick={() => send({ content, files: [] })}>
+            <button
+              key={content}
+              type="button"
+              className="card"
+              data-effect
+              onClick={() => send({ content, files: [] })}
+            >
               {content}
             </button>
           ))}

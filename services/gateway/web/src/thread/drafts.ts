@@ -70,6 +70,12 @@ export function clearDrafts(): void {
   if (filesLast) void ifPossible(database.clear);
 }
 
+/** Those of a conversation that is deleted. Their keys begin with its id. */
+export function dropDraftsOf(conversationId: string): void {
+  for (const key of Object.keys(useDrafts.getState()))
+    if (key.startsWith(conversationId)) changeDraft(key, EMPTY_DRAFT);
+}
+
 /** `key` names the box that it is written in. */
 export function useDraft(key: string): Draft {
   return useDrafts((drafts) => drafts[key] ?? EMPTY_DRAFT);

@@ -1,6 +1,16 @@
 import type { Answer, Entry } from "@moot/client";
 
-const OVER = { status: "complete", reason: "completed", error: undefined, output: undefined } as const;
+/** A turn's answer, or a part of one. */
+export type AnswerPart = Answer & { goesOn?: boolean };
+
+/** What is true of every part but the last. */
+export const OVER = {
+  status: "complete",
+  reason: "completed",
+  error: undefined,
+  output: undefined,
+  goesOn: true,
+} as const;
 
 /** A turn goes on after the user's answer to an agent, and after a hand-off. Put what it says then below them. */
 export function aroundInterjections(entries: Entry[]): Entry[] {

@@ -4,6 +4,7 @@ import {
   type Fact,
   type Facts,
   type Moot,
+  MootError,
   newMessageId,
   openQuestions,
   type TeamInfo,
@@ -13,6 +14,9 @@ import {
 import { createStore, type StoreApi } from "zustand";
 import { FileProblem } from "../ui/Problem";
 import { changeDraft, contentOf, type DraftFile, draftAt, EMPTY_DRAFT, type Message, type Outgoing } from "./drafts";
+
+const MAX_FILE_BYTES = 10_000_000;
+const MAX_NAME = 255;
 
 export interface Thread {
   team: TeamInfo;
@@ -203,10 +207,14 @@ export function openThread({ moot, team, conversationId, byOperator, beforeWriti
 
 async function upload(conversation: Conversation, file: DraftFile) {
   const content = await contentOf(file);
-  if (!content) throw new FileProblem(file.name);
-  return conversation.upload(content, file.name).catch((cause) => {
-    throw new FileProblem(file.name, cause);
-  });
+  try {
+    if (!content) throw new MootError("lost_file", "the browser did not keep the file");
+    // The gateway would hang up in mid-upload, which a browser reports as a lost connection.
+    if (content.size > MAX_FILE_BYTES) throw new MootError("too_large", "the file is too large");
+    return await conversation.upload(content, file.name.slice(-MAX_NAME));
+  } catch (cause) {
+    throw new FileProblem(file.name, conversation.http.explain(cause));
+  }
 }
 
 function device() {

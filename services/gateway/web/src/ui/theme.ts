@@ -1,10 +1,13 @@
 import { create } from "zustand";
-import { persist } from "zustand/middleware";
+import { createJSONStorage, persist } from "zustand/middleware";
+import { storageFor } from "./storage";
 
 export type Theme = "light" | "dark";
 
 /** The theme that the user chose. Until they do, the page follows the system. */
-export const useChosenTheme = create<{ theme?: Theme }>()(persist(() => ({}), { name: "moot.theme" }));
+export const useChosenTheme = create<{ theme?: Theme }>()(
+  persist(() => ({}), { name: "moot.theme", storage: createJSONStorage(() => storageFor("localStorage")) }),
+);
 
 export function currentTheme(): Theme {
   return useChosenTheme.getState().theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");

@@ -103,6 +103,7 @@ function Control({ field, entered, onChange, spare, id }: Props & { id: string }
   const shared = {
     id,
     className: "field",
+    "data-title": field.title,
     required: isNeeded(field) && !spare,
     value: typeof entered === "string" ? entered : "",
     onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
@@ -126,7 +127,9 @@ function Control({ field, entered, onChange, spare, id }: Props & { id: string }
       const { whole, min, max } = field;
       return <input {...shared} type="number" step={whole ? 1 : "any"} min={min} max={max} placeholder={fallback} />;
     }
-    default:
-      return <input {...shared} type={field.kind} placeholder={fallback} />;
+    default: {
+      const lengths = "shortest" in field && { "data-shortest": field.shortest, "data-longest": field.longest };
+      return <input {...shared} {...lengths} type={field.kind} placeholder={fallback} />;
+    }
   }
 }

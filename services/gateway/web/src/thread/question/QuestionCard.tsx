@@ -1,11 +1,14 @@
 import type { Question } from "@moot/client";
-import { type SubmitEvent, useRef, useState } from "react";
+import { type SubmitEvent, useRef } from "react";
 import { moment, plainValue } from "../../text/format";
+import { useProblemWords } from "../../text/problems";
 import { useLanguage, useWords } from "../../text/words";
 import { Problem } from "../../ui/Problem";
 import { useAttempt } from "../../ui/useAttempt";
+import { changeDraft, useDraft } from "../drafts";
 import { useReading } from "../reading";
 import { FieldInput, Parts } from "./FieldInput";
+import { firstFault, refusalOf } from "./faults";
 import { answerOf, type Entered, formOf, isNeeded } from "./fields";
 import "./question.css";
 
@@ -18,42 +21,57 @@ export function QuestionCard({ question }: { question: Question }) {
   return answerSchema ? <QuestionForm question={question} /> : null;
 }
 
+function useDraftEntries(key: string): [Entered, (entered: Entered) => void] {
+  const { content } = useDraft(key);
+  return [
+    content ? JSON.parse(content) : undefined,
+    (entered) =>
+      changeDraft(key, { content: entered === undefined ? "" : JSON.stringify(entered, (_, value) => value ?? "") }),
+  ];
+}
+
 function QuestionForm({ question }: { question: Question }) {
   const words = useWords();
   const language = useLanguage();
   const { conversation, approves } = useReading();
   const { attempt, busy, error } = useAttempt();
-  const [entered, setEntered] = useState<Entered>();
+  const problems = useProblemWords();
+  const draftKey = `${conversation?.id}.question.${question.waitId}`;
+  const [entered, setEntered] = useDraftEntries(draftKey);
   // It stays set once the answer is stored, since the form is still there until the log says so.
   const sent = useRef(false);
   const field = formOf(question.answerSchema ?? {}, words.yourAnswer);
 
-  function send(answer: () => unknown) {
+  function send(answer: unknown) {
     if (sent.current) return;
     sent.current = true;
     void attempt(async () => {
       try {
-        await conversation?.reply(question.waitId, answer());
+        await conversation?.reply(question.waitId, answer);
+        setEntered(undefined);
       } catch (cause) {
         sent.current = false;
-        throw cause instanceof SyntaxError ? words.notJson : cause;
+        throw refusalOf(cause, field, problems);
       }
     });
   }
 
-  function onSubmit(event: SubmitEvent) {
+  function onSubmit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    send(() => answerOf(field, entered));
+    const [control, fault] = firstFault(event.currentTarget, problems) ?? [];
+    if (!control) return send(answerOf(field, entered));
+    control.focus();
+    void attempt(() => Promise.reject(fault));
   }
 
   const Fields = field.kind === "object" ? Parts : FieldInput;
   return (
-    <form className="card entry-card" aria-label={question.question} onSubmit={onSubmit}>
+    <form className="card entry-card" aria-label={question.question} noValidate onSubmit={onSubmit}>
       <fieldset className="question stack" disabled={busy || sent.current || !approves.includes("user")}>
         {field.kind === "choice" && isNeeded(field) ? (
           <div className="row">
             {field.options.map((option, index) => (
-              <button key={index} type="button" className="button" onClick={() => send(() => option)}>
+              <button key={index} type="button" className="button" data-effect onClick={() => send(option)}>
                 {plainValue(option, words)}
               </button>
             ))}
@@ -61,7 +79,7 @@ function QuestionForm({ question }: { question: Question }) {
         ) : (
           <>
             <Fields field={field} entered={entered} onChange={setEntered} />
-            <button type="submit" className="button primary">
+            <button type="submit" className="button primary" data-effect>
               {words.sendAnswer}
             </button>
           </>

@@ -17,10 +17,12 @@ export interface Schema {
   items?: Schema;
   minimum?: number;
   maximum?: number;
+  minLength?: number;
+  maxLength?: number;
 }
 
 type Shape =
-  | { kind: "text" | "email" | "date" | "time" | "datetime-local" | "json" }
+  | { kind: "text" | "email" | "date" | "time" | "datetime-local" | "json"; shortest?: number; longest?: number }
   | { kind: "number"; whole: boolean; min?: number; max?: number }
   | { kind: "choice" | "choices"; options: unknown[] }
   | { kind: "list"; item: Field }
@@ -51,7 +53,12 @@ export function formOf(root: Schema, title: string): Field {
     const { type, properties, items, format = "" } = schema;
     const options = schema.enum ?? ("const" in schema ? [schema.const] : type === "boolean" && [true, false]);
     if (options) return { kind: "choice", options };
-    if (type === "string") return { kind: FORMATS[format as keyof typeof FORMATS] ?? "text" };
+    if (type === "string")
+      return {
+        kind: FORMATS[format as keyof typeof FORMATS] ?? "text",
+        shortest: schema.minLength,
+        longest: schema.maxLength,
+      };
     if (type === "integer" || type === "number") {
       return { kind: "number", whole: type === "integer", min: schema.minimum, max: schema.maximum };
     }
@@ -79,7 +86,7 @@ export function isBlank(entered: Entered): boolean {
   return typeof entered === "object" ? Object.values(entered).every(isBlank) : !entered?.trim();
 }
 
-/** Undefined for a field that is left to its default. Throws a SyntaxError for a JSON box that holds none. */
+/** Undefined for a field that is left to its default. */
 export function answerOf(field: Field, entered: Entered): unknown {
   if (isBlank(entered) && !isNeeded(field)) return field.required ? null : undefined;
   const text = typeof entered === "string" ? entered.trim() : "";
