@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from moot_contracts.base import VERSION, Contract, Json
+from moot_contracts.canaries import Canary
 
 
 class AgentInfo(Contract):
@@ -113,6 +114,12 @@ class Route(Contract):
     """Whether this undid the route before it."""
     by: str
     at: datetime
+    canary: Canary | None = None
+    """The one that this change starts, moves or ends."""
+
+    @property
+    def running(self) -> Canary | None:
+        return self.canary if self.canary and self.canary.is_running else None
 
 
 class RouteTable(Contract):

@@ -32,6 +32,10 @@ def choose(
     return DEFAULT_RELEASE
 
 
+def present(table: RouteTable, target: str) -> Route | None:
+    return history[-1] if (history := table.routes.get(target)) else None
+
+
 def _heaviest(weights: dict[str, int]) -> str:
     return max(sorted(weights), key=weights.__getitem__)
 

@@ -14,6 +14,7 @@ from moot_bus.service import Offer, Options
 from moot_bus.service_settings import Positive, ServiceSettings, Switch, Words
 from moot_bus.team_catalogue import Teams
 from moot_bus.webhooks import Receiver, SigningKey, WebAddress
+from moot_followup.canary.watching import Canaries
 from moot_followup.deadlines import watch_deadlines
 from moot_followup.scheduler import Scheduler
 from moot_followup.sweeper import Sweeper
@@ -49,6 +50,8 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
             with using_plugin("jobs", name, nats.errors.Error) as job:
                 await running.enter_async_context(job(log))
         running.callback(bus.spawn(Sweeper(log, roster, teams, settings.no_worker_timeout).run()).cancel)
+        # In half the time, so that a dead canary is rolled back before its waiting turns are given up.
+        running.callback(bus.spawn(Canaries(log, roster, settings.no_worker_timeout / 2).run()).cancel)
         if settings.schedules:
             running.callback(bus.spawn(Scheduler(log).run(teams)).cancel)
         yield Offer()

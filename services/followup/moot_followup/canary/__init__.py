@@ -1,0 +1,1 @@
+"""Judging canaries. Only `watching.py` does any I/O."""
