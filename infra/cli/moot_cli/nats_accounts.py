@@ -39,7 +39,7 @@ SERVICES = {
     ),
     "followup": Needs(
         reads=("teams",),
-        writes=("log", "blobs", "snapshots", "conversations", "records", "schedules"),
+        writes=("log", "blobs", "snapshots", "conversations", "records", "routes", "schedules"),
         asks=("memory",),
         pulls_orders=True,
     ),

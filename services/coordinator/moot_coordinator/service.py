@@ -45,7 +45,7 @@ def with_multi_agent_switch(coordinator: Service) -> Service:
         wanted = CoordinatorSettings.read().use_multi_agent if options.release == DEFAULT_RELEASE else None
         async with coordinator(bus, options) as offer:
             history = bus.routes.table.routes.get(DEFAULT_TEAM)
-            if wanted is False:
+            if wanted is False and not (history and history[-1].running):  # A restart must not end a canary.
                 if DEFAULT_TEAM not in offer.releases.get(_RELEASE, {}):
                     raise MootError(f"{SETTING} is false, but team {DEFAULT_TEAM} has no release {_RELEASE}: unset it")
                 await set_route(bus, [], DEFAULT_TEAM, {_RELEASE: 100}, SETTING, force=True)
