@@ -191,7 +191,7 @@ def test_staff_take_over_from_a_colleague_and_a_reply_after_a_lost_answer_is_not
     stack.call("POST", f"{chat.path}/handover/take", token=(colleague := named_token(stack, "staff"))["token"])
     open_console(page, stack, f"conversations/{chat.id}")
     expect(page.get_by_text(f"With {colleague['name']}")).to_be_visible()
-    button(page, "Take over").click()
+    confirm(page, page, "Take over")
 
     def lose_the_answer(route):
         route.fetch()

@@ -12,7 +12,7 @@ def test_only_the_chosen_flow_is_cancelled_and_a_schedule_is_paused_once(page, s
         return chat
 
     def row_of(chat):
-        return page.get_by_role("table", name="Waits").get_by_role("row").filter(has_text=chat.user)
+        return page.get_by_role("table", name="Waits").get_by_role("row").filter(has=page.locator(f"a[href$='{chat.id}']"))
 
     before, chosen = waiting(), waiting()
     open_console(page, stack, "waits")
@@ -22,7 +22,7 @@ def test_only_the_chosen_flow_is_cancelled_and_a_schedule_is_paused_once(page, s
     # The list moves under the open question.
     after = waiting()
     expect(row_of(after)).to_be_visible()
-    expect(dialog).to_contain_text(chosen.user)
+    expect(dialog).to_contain_text(f"Visitor {chosen.user.removeprefix('user_')[:6]}")
     button(dialog, "Cancel flow").dblclick()
     expect(row_of(chosen)).to_have_count(0)
     # The second click of a double click, on the row that has moved up.

@@ -11,9 +11,7 @@ from moot_log.cursor import Cursor, consumer_progress
 from moot_log.log import Log
 from tests.e2e.gateway.test_people import handover, inbox
 from tests.support.gateway import named_token, problem
-from tests.support.stack import wait_until
 from tests.support.workshop import calls, decide, labels, script
-
 
 
 @pytest.fixture
@@ -145,19 +143,27 @@ def test_of_those_who_take_over_at_once_one_wins_and_the_rest_are_told(stack, ch
     handover(chat, loser, "return")
 
 
-def test_whoever_a_revoked_or_expired_token_held_waits_for_a_person_again(stack, staff):
-    revoked, expired, kept = (stack.chat("workshop") for _ in range(3))
-    leaving, lapsing = named_token(stack, "staff"), named_token(stack, "staff", days=3 / 86_400)
-    for chat, person in ((expired, lapsing), (revoked, leaving), (kept, staff)):
-        assert handover(chat, person, "take").status_code == 202
+def test_whoever_a_revoked_token_held_waits_for_a_person_again(stack, staff):
+    left, kept, leaving = stack.chat("workshop"), stack.chat("workshop"), named_token(stack, "staff")
+    handover(left, leaving, "take")
+    handover(kept, staff, "take")
     stack.call("DELETE", f"/v1/named-tokens/{leaving['name']}")
-    (waits,) = inbox(stack, revoked, "handovers")
+    (waits,) = inbox(stack, left, "handovers")
     assert (waits.get("takenBy"), waits["request"]["leftBy"]) == (None, leaving["name"])
-    wait_until(lambda: "takenBy" not in inbox(stack, expired, "handovers")[0], "the expired token's to be let go")
     assert inbox(stack, kept, "handovers")[0]["takenBy"] == staff["name"]
-    assert leaving["name"] not in str(revoked.customer_events())
-    for chat in (revoked, expired, kept):
+    assert leaving["name"] not in str(left.customer_events())
+    for chat in (left, kept):
         handover(chat, staff, "return")
+
+
+@pytest.mark.chaos
+def test_so_does_whoever_an_expired_token_held_and_the_agents_answer_if_nobody_comes(stack):
+    script(stack.model, lead=["I am back."])
+    chat, lapsing = stack.chat("frontdesk"), named_token(stack, "staff", days=10 / 86_400)
+    assert handover(chat, lapsing, "take").status_code == 202
+    assert chat.ask("Hello?").text == "I am back."
+    assert chat.events("handover_requested")[-1]["leftBy"] == lapsing["name"]
+    assert [each["kind"] for each in inbox(stack, chat, "unresolved")] == ["missed"]
 
 
 def test_an_approval_during_a_takeover_is_said_to_wait_for_the_hand_back(stack, chat, staff):

@@ -3,6 +3,8 @@ import { defineWords } from "../text/words";
 import { Dialog } from "../ui/Dialog";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
+import { useMe } from "./session";
+import { useCommonWords } from "./words";
 
 const useWords = defineWords(
   { sure: "Are you sure?", back: "Go back" },
@@ -24,6 +26,8 @@ interface Props {
 export function Act({ does, confirm, look, effect, children }: Props) {
   const { attempt, busy, error } = useAttempt();
   const [asking, setAsking] = useState(false);
+  const allowed = useAllowed(busy);
+  if (asking && !confirm) setAsking(false);
   const go = () => void attempt(does);
   return (
     <>
@@ -31,7 +35,7 @@ export function Act({ does, confirm, look, effect, children }: Props) {
         type="button"
         className={`button ${look ?? ""}`}
         data-effect={effect ?? true}
-        disabled={busy}
+        {...allowed}
         onClick={confirm ? () => setAsking(true) : go}
       >
         {children}
@@ -44,6 +48,12 @@ export function Act({ does, confirm, look, effect, children }: Props) {
       )}
     </>
   );
+}
+
+/** The attributes of a button that changes something. */
+export function useAllowed(busy: boolean) {
+  const { readOnly } = useCommonWords();
+  return useMe()?.readOnly ? { disabled: true, title: readOnly } : { disabled: busy };
 }
 
 interface ConfirmProps {
@@ -66,7 +76,7 @@ export function Confirm({ question, onYes, onClose, children }: ConfirmProps) {
       <div className="stack">
         <p>{question}</p>
         <div className="row">
-          <button type="button" className="button primary" data-effect onClick={agree}>
+          <button type="button" className="button primary" data-effect={question} onClick={agree}>
             {children}
           </button>
           <button type="button" className="button" onClick={onClose}>

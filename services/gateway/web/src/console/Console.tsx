@@ -1,4 +1,4 @@
-import { type Identity, MootError, type Inbox as Waiting } from "@moot/client";
+import { type Identity, MootError } from "@moot/client";
 import {
   BookOpen,
   ChartColumn,
@@ -11,7 +11,7 @@ import {
   Network,
   UserRound,
 } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { SWRConfig } from "swr";
 import { Link, Redirect, Route, Router, Switch, useLocation } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
@@ -30,10 +30,11 @@ import { LanguageSwitch } from "./language";
 import { ModelFailures } from "./ModelProblems";
 import { Releases } from "./Releases";
 import { SignIn } from "./SignIn";
-import { signOut, useApi, useName, useSession } from "./session";
+import { roleOf, signedInAs, signOut, useApi, useName, useSession } from "./session";
 import { TeamChat } from "./TeamChat";
 import { Teams } from "./Teams";
 import { Tokens } from "./Tokens";
+import { countWaiting, useInbox } from "./useInbox";
 import { Waits } from "./Waits";
 import { useCommonWords } from "./words";
 
@@ -42,18 +43,24 @@ const Overview = lazy(async () => ({ default: (await import("./Overview")).Overv
 const useWords = defineWords(
   {
     console: "Console",
+    title: "Moot console",
+    offline: "The server cannot be reached, so what is shown may be out of date.",
     signOut: "Sign out",
     notStaff: "The console needs an admin or staff token, and this is not one.",
     broken: "This view could not be drawn. Reload the page.",
   },
   {
     console: "控制台",
+    title: "Moot 控制台",
+    offline: "无法连接服务器，显示的内容可能不是最新的。",
     signOut: "退出登录",
     notStaff: "控制台需要管理员或员工的令牌，这个令牌不是。",
     broken: "无法显示此页面，请刷新。",
   },
   {
     console: "控制台",
+    title: "Moot 控制台",
+    offline: "無法連接伺服器，顯示的內容可能不是最新的。",
     signOut: "登出",
     notStaff: "控制台需要管理員或職員的權杖，這個權杖不是。",
     broken: "無法顯示此頁，請重新載入。",
@@ -78,6 +85,11 @@ function onError(error: unknown) {
   if (error instanceof MootError && error.status === 401) signOut(error.message);
 }
 
+/** On a phone the menu scrolls sideways. */
+function showInMenu(link: HTMLAnchorElement | null) {
+  link?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 export function Console() {
   const token = useSession((session) => session.token);
   if (!token) return <SignIn />;
@@ -98,11 +110,18 @@ function Shell() {
   const { data: me, error } = useApi<Identity>("/v1/me");
   const name = useName();
   const staff = me?.role === "admin" || me?.role === "staff";
-  const { data: inbox } = useApi<Waiting>(staff && "/v1/inbox", undefined, 3000);
+  const { data: inbox, error: inboxError } = useInbox(true);
+  const waiting = inbox ? countWaiting(inbox) : 0;
+  useEffect(() => {
+    document.title = waiting ? `(${waiting}) ${words.title}` : words.title;
+    return () => {
+      document.title = words.title;
+    };
+  }, [waiting, words.title]);
+  useEffect(() => me && signedInAs(me.userId), [me]);
   if (!me) return <main className="centered muted">{error ? <Problem error={error} /> : words.loading}</main>;
   if (!staff) return <SignIn refusal={words.notStaff} />;
   const views = VIEWS.filter(({ admin }) => !admin || me.role === "admin");
-  const waiting = inbox ? inbox.approvals.length + inbox.handovers.filter(({ takenBy }) => !takenBy).length : 0;
   return (
     <div className="console">
       <aside>
@@ -111,7 +130,13 @@ function Shell() {
         </p>
         <nav aria-label={words.console}>
           {views.map(({ path, name, icon: Icon }) => (
-            <Link key={path} href={path} className="side-item" aria-current={location.startsWith(path)}>
+            <Link
+              key={path}
+              href={path}
+              className="side-item"
+              aria-current={location.startsWith(path)}
+              ref={location.startsWith(path) ? showInMenu : undefined}
+            >
               <Icon /> {name[language]}{" "}
               {path === "/inbox" && waiting > 0 && <span className="tag warn">{waiting}</span>}
             </Link>
@@ -119,7 +144,7 @@ function Shell() {
         </nav>
         <footer>
           <span className="muted small" title={me.userId}>
-            {name} · {me.role}
+            {name} · {words.roles[roleOf(me)]}
           </span>
           <LanguageSwitch />
           <ThemeButton />
@@ -127,6 +152,11 @@ function Shell() {
         </footer>
       </aside>
       <div className="view">
+        {inboxError instanceof MootError && inboxError.transient && (
+          <p role="status" className="offline callout warn">
+            {words.offline}
+          </p>
+        )}
         {me.role === "admin" && <ModelFailures />}
         <Guard key={location.split("/")[1]} fallback={<p className="page bad">{words.broken}</p>}>
           <Suspense>

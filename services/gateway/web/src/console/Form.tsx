@@ -1,6 +1,7 @@
 import type { ReactNode, SubmitEvent } from "react";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
+import { useAllowed } from "./Act";
 
 interface Props {
   submit: string;
@@ -23,7 +24,7 @@ export function Form({ submit, does, children }: Props) {
   return (
     <form className="fields" aria-label={submit} onSubmit={onSubmit}>
       {children}
-      <button type="submit" className="button primary" disabled={busy} data-effect>
+      <button type="submit" className="button primary" {...useAllowed(busy)} data-effect>
         {submit}
       </button>
       <Problem error={error} />

@@ -15,7 +15,7 @@ export function Table<Row>({ label, rows, keyOf, columns, empty }: Props<Row>) {
   const words = useCommonWords();
   if (!rows?.length) return <p className="empty">{rows ? empty : words.loading}</p>;
   return (
-    <div className="table-scroll">
+    <div className="table-scroll records">
       <table aria-label={label}>
         <thead>
           <tr>
@@ -28,7 +28,9 @@ export function Table<Row>({ label, rows, keyOf, columns, empty }: Props<Row>) {
           {rows.map((row) => (
             <tr key={keyOf(row)}>
               {Object.entries(columns).map(([heading, cell]) => (
-                <td key={heading}>{cell(row)}</td>
+                <td key={heading} data-heading={heading}>
+                  {cell(row)}
+                </td>
               ))}
             </tr>
           ))}

@@ -3,9 +3,10 @@ import useSWR from "swr";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { GATEWAY_URL } from "../gateway";
+import { clearDrafts } from "../thread/drafts";
 
 /** The token lasts as long as the tab: the chat, which strangers write into, is served from the same origin. */
-export const useSession = create<{ token?: string; refusal?: string }>()(
+export const useSession = create<{ token?: string; refusal?: string; userId?: string }>()(
   persist(() => ({}), { name: "moot.console", storage: createJSONStorage(() => sessionStorage) }),
 );
 
@@ -16,8 +17,16 @@ export function signIn(token: string): void {
   useSession.setState({ token, refusal: undefined });
 }
 
+/** Drafts outlast a token that was refused, in case the same person signs in again. */
 export function signOut(refusal?: string): void {
+  if (!refusal) clearDrafts();
   useSession.setState({ token: undefined, refusal });
+}
+
+/** Nobody is shown the drafts of whoever was signed in before. */
+export function signedInAs(userId: string): void {
+  if ((useSession.getState().userId ?? userId) !== userId) clearDrafts();
+  useSession.setState({ userId });
 }
 
 /** Take the token of a sign-in link, and keep it out of the address bar and the history. */
@@ -34,13 +43,22 @@ export function useApi<T>(path: string | false, query?: RequestOptions["query"],
   return useSWR<T>(path && [path, query], read, { refreshInterval: everyMs, dedupingInterval: 500 });
 }
 
+export function useMe(): Identity | undefined {
+  return useApi<Identity>("/v1/me").data;
+}
+
+export function roleOf({ role, readOnly }: Identity): string {
+  return readOnly ? "auditor" : role;
+}
+
+/** An auditor too, who is shown all that an admin is. */
 export function useIsAdmin(): boolean {
-  return useApi<Identity>("/v1/me").data?.role === "admin";
+  return useMe()?.role === "admin";
 }
 
 /** What the log records as `by` for this token. */
 export function useName(): string | undefined {
-  return useApi<Identity>("/v1/me").data?.userId.replace(/^token:/, "");
+  return useMe()?.userId.replace(/^token:/, "");
 }
 
 export function useTeams() {

@@ -4,26 +4,71 @@ import { useMemo, useRef, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { viewOf } from "../../teamViews";
 import { dollars, moment } from "../../text/format";
+import { defineWords, useLanguage } from "../../text/words";
 import { CrewPanel } from "../../thread/CrewPanel";
 import { Entries } from "../../thread/Entries";
 import { type Reading, ReadingContext } from "../../thread/reading";
 import { Scroller } from "../../thread/Scroller";
 import { Act } from "../Act";
+import { ClientName } from "../ClientName";
 import { Page } from "../Page";
-import { moot, useIsAdmin, useTeams } from "../session";
+import { moot, useIsAdmin, useMe, useTeams } from "../session";
+import { useCommonWords } from "../words";
 import { HandoverBar } from "./HandoverBar";
 import { RawEvents } from "./RawEvents";
 import { Timeline } from "./Timeline";
 import { useEvents } from "./useEvents";
 import "./conversation.css";
 
-const TABS = ["Timeline", "Events"] as const;
+const useWords = defineWords(
+  {
+    timeline: "Timeline",
+    events: "Events",
+    messages: "Messages",
+    stop: "Stop",
+    backToChat: "Back to the chat",
+    asOf: "As of event",
+    position: (at: number, last: number) => `${at} of ${last}`,
+    live: "Live",
+    goLive: "Go live",
+    notConnected: "Not connected",
+  },
+  {
+    timeline: "时间线",
+    events: "事件",
+    messages: "消息",
+    stop: "停止",
+    backToChat: "返回聊天",
+    asOf: "查看到事件",
+    position: (at, last) => `${at} / ${last}`,
+    live: "实时",
+    goLive: "回到最新",
+    notConnected: "未连接",
+  },
+  {
+    timeline: "時間線",
+    events: "事件",
+    messages: "訊息",
+    stop: "停止",
+    backToChat: "返回聊天",
+    asOf: "查看至事件",
+    position: (at, last) => `${at} / ${last}`,
+    live: "即時",
+    goLive: "回到最新",
+    notConnected: "未連線",
+  },
+);
+
+const TABS = ["timeline", "events"] as const;
 
 export function ConversationPage({ id }: { id: string }) {
+  const words = { ...useCommonWords(), ...useWords() };
+  const language = useLanguage();
+  const me = useMe();
   const conversation = useMemo(() => moot.conversation(id), [id]);
-  const { events: all, error } = useEvents(conversation);
+  const { events: all, error, connected } = useEvents(conversation);
   const [at, setAt] = useState<number>();
-  const [tab, setTab] = useState<(typeof TABS)[number]>("Timeline");
+  const [tab, setTab] = useState<(typeof TABS)[number]>("timeline");
   const [, navigate] = useLocation();
   const admin = useIsAdmin();
   const events = at === undefined ? all : all.filter(({ seq }) => seq <= at);
@@ -37,6 +82,7 @@ export function ConversationPage({ id }: { id: string }) {
     () => ({ conversation, teamView, approves: live ? ["operator"] : [] }),
     [conversation, teamView, live],
   );
+  const working = runningAnswer(view) || view.crew.some(({ status }) => status === "working" || status === "waiting");
   const cost = events.reduce((sum, event) => sum + ((event.type === "model_complete" && event.costUsd) || 0), 0);
 
   async function fork() {
@@ -48,7 +94,12 @@ export function ConversationPage({ id }: { id: string }) {
 
   const tools = created && (
     <>
-      {live && runningAnswer(view) && <Act does={() => conversation.cancel({ onlyTurn: true })}>Stop</Act>}
+      {live && working && <Act does={() => conversation.cancel({ onlyTurn: true })}>{words.stop}</Act>}
+      {created.userId === me?.userId && !forked && (
+        <Link href={`/teams/${created.team}/chat/${id}`} className="button">
+          {words.backToChat}
+        </Link>
+      )}
       {admin && forked && (
         <Link href={`/teams/${created.team}/chat/${id}`} className="button">
           Continue as the user
@@ -63,14 +114,15 @@ export function ConversationPage({ id }: { id: string }) {
   );
   return (
     <Page
-      title={all.find((event) => event.type === "user_message")?.content || "Conversation"}
+      title={all.find((event) => event.type === "user_message")?.content || words.conversation}
       tools={tools}
       error={error}
       fills
     >
       {created && (
         <p className="muted small">
-          {created.team} · {moment(created.at)} · {dollars(cost)} · <code>{created.userId}</code> · <code>{id}</code>
+          <ClientName userId={created.userId} /> · {created.team} · {moment(created.at, language)} · {dollars(cost)} ·{" "}
+          <code>{id}</code>
           {forked && (
             <>
               {" · "}
@@ -79,13 +131,15 @@ export function ConversationPage({ id }: { id: string }) {
           )}
         </p>
       )}
-      {all.length > 0 && <Slider shown={events.at(-1)} last={all.at(-1)?.seq ?? 1} live={live} onChange={setAt} />}
+      {all.length > 0 && (
+        <Slider shown={events.at(-1)} last={all.at(-1)?.seq ?? 1} live={live} connected={connected} onChange={setAt} />
+      )}
       <div className="split">
         <ReadingContext value={reading}>
           <div className="pane thread">
             {teamView && <teamView.Progress state={view.state} />}
             <CrewPanel crew={view.crew} />
-            <Scroller label="Messages">
+            <Scroller label={words.messages}>
               <Entries entries={view.entries} />
             </Scroller>
             {live && created && <HandoverBar conversation={conversation} view={view} />}
@@ -95,11 +149,11 @@ export function ConversationPage({ id }: { id: string }) {
           <div className="tabs">
             {TABS.map((name) => (
               <button key={name} type="button" aria-pressed={name === tab} onClick={() => setTab(name)}>
-                {name}
+                {words[name]}
               </button>
             ))}
           </div>
-          {tab === "Timeline" ? <Timeline events={events} /> : <RawEvents events={events} onGoTo={setAt} />}
+          {tab === "timeline" ? <Timeline events={events} /> : <RawEvents events={events} onGoTo={setAt} />}
         </section>
       </div>
     </Page>
@@ -117,25 +171,28 @@ interface SliderProps {
   shown?: MootEvent;
   last: number;
   live: boolean;
+  connected: boolean;
   onChange: (at?: number) => void;
 }
 
-function Slider({ shown, last, live, onChange }: SliderProps) {
+function Slider({ shown, last, live, connected, onChange }: SliderProps) {
+  const words = useWords();
+  const [tone, label] = !connected ? ["warn", words.notConnected] : live ? ["good", words.live] : ["", words.goLive];
   return (
     <div className="slider">
       <input
         type="range"
-        aria-label="As of event"
+        aria-label={words.asOf}
         min={1}
         max={last}
         value={shown?.seq ?? 1}
         onChange={({ target }) => onChange(target.valueAsNumber < last ? target.valueAsNumber : undefined)}
       />
       <span className="small">
-        {shown?.seq} of {last} <code className="muted">{shown?.type}</code>
+        {words.position(shown?.seq ?? 1, last)} <code className="muted">{shown?.type}</code>
       </span>
-      <button type="button" className={`tag ${live ? "good" : ""}`} onClick={() => onChange(undefined)}>
-        {live ? "Live" : "Go live"}
+      <button type="button" className={`tag ${tone}`} onClick={() => onChange(undefined)}>
+        {label}
       </button>
     </div>
   );

@@ -1,48 +1,56 @@
-import { type Conversation, newMessageId, type View } from "@moot/client";
-import { useRef } from "react";
-import { Act } from "../Act";
+import type { Conversation, View } from "@moot/client";
+import { changeDraft, sendDraft, useDraft } from "../../thread/drafts";
 import { Form } from "../Form";
+import { useInboxWords } from "../inboxWords";
 import { useName } from "../session";
+import { GiveBack, TakeOver } from "../TakeOver";
+import { useInbox } from "../useInbox";
 
 /** Lets a person take the conversation from the agents, write in it, and give it back. */
 export function HandoverBar({ conversation, view }: { conversation: Conversation; view: View }) {
+  const words = useInboxWords();
   const { handover, entries } = view;
-  const holder = handover === "taken" && entries.findLast((entry) => entry.type === "handover_taken")?.by;
+  const holder = handover === "taken" ? entries.findLast((entry) => entry.type === "handover_taken")?.by : undefined;
   const me = useName();
-  // After an error it may be stored or not. The same text again must not double it, and another must not be dropped.
-  const unconfirmed = useRef<{ content: string; messageId: string }>(undefined);
-  const post = (verb: string, json?: object) =>
-    conversation.http.request("POST", `${conversation.path}/handover/${verb}`, { json });
-  async function write(field: (name: string) => string) {
-    const content = field("content");
-    if (unconfirmed.current?.content !== content) unconfirmed.current = { content, messageId: newMessageId() };
-    await post("messages", unconfirmed.current);
-    unconfirmed.current = undefined;
+  const draft = `reply.${conversation.id}`;
+  const { content } = useDraft(draft);
+  const inbox = useInbox();
+  const listed = inbox.data?.handovers.find(({ conversationId }) => conversationId === conversation.id);
+  async function send() {
+    await sendDraft(draft, (json) =>
+      conversation.http.request("POST", `${conversation.path}/handover/messages`, { json }),
+    );
+    void inbox.mutate();
   }
-  if (holder !== me) {
+  if (!holder || holder !== me) {
     return (
       <footer className="row">
-        <Act look={handover === "requested" ? "primary" : undefined} does={() => post("take")}>
-          Take over
-        </Act>
-        {holder && <span className="tag good">With {holder}</span>}
-        {handover === "requested" && <span className="tag warn">The user is waiting for a person</span>}
+        <TakeOver conversationId={conversation.id} holder={holder} urgent={handover === "requested"} />
+        {holder && <span className="tag good">{words.heldBy(holder)}</span>}
+        {handover === "requested" && <span className="tag warn">{words.waiting}</span>}
+        {content && (
+          <p className="unsent muted small">
+            {words.unsent} {content}
+          </p>
+        )}
       </footer>
     );
   }
   return (
     <footer className="row handover">
-      <Form submit="Send" does={write}>
+      <Form submit={words.send} does={send}>
         <textarea
-          name="content"
           className="field"
           rows={2}
-          aria-label="Your reply"
-          placeholder="Write to the user"
+          aria-label={words.yourReply}
+          placeholder={words.replyHint}
           required
+          value={content}
+          onChange={({ target }) => changeDraft(draft, { content: target.value })}
         />
       </Form>
-      <Act does={() => post("return")}>Give back to the agents</Act>
+      <GiveBack conversationId={conversation.id} />
+      {listed?.replyUnseen && <span className="tag">{words.notSeen}</span>}
     </footer>
   );
 }

@@ -1,9 +1,35 @@
 import type { MootEvent } from "@moot/client";
 import { memo, useState } from "react";
+import { defineWords } from "../../text/words";
+
+const useWords = defineWords(
+  {
+    events: "Events",
+    filter: "Filter the events",
+    filterHint: "Filter by type or content",
+    earlier: "Show earlier events",
+    goTo: "Show the conversation as of here",
+  },
+  {
+    events: "事件",
+    filter: "筛选事件",
+    filterHint: "按类型或内容筛选",
+    earlier: "显示更早的事件",
+    goTo: "查看此刻的对话",
+  },
+  {
+    events: "事件",
+    filter: "篩選事件",
+    filterHint: "按類型或內容篩選",
+    earlier: "顯示更早的事件",
+    goTo: "查看此刻的對話",
+  },
+);
 
 const PAGE = 300;
 
 export function RawEvents({ events, onGoTo }: { events: MootEvent[]; onGoTo: (seq: number) => void }) {
+  const words = useWords();
   const [filter, setFilter] = useState("");
   const [limit, setLimit] = useState(PAGE);
   const wanted = filter.trim().toLowerCase();
@@ -13,16 +39,16 @@ export function RawEvents({ events, onGoTo }: { events: MootEvent[]; onGoTo: (se
       <input
         type="search"
         className="field"
-        aria-label="Filter the events"
-        placeholder="Filter by type or content"
+        aria-label={words.filter}
+        placeholder={words.filterHint}
         onChange={({ target }) => setFilter(target.value)}
       />
       {found.length > limit && (
         <button type="button" className="button" onClick={() => setLimit(limit + PAGE)}>
-          Show earlier events
+          {words.earlier}
         </button>
       )}
-      <ol className="plain-list events" aria-label="Events">
+      <ol className="plain-list events" aria-label={words.events}>
         {found.slice(-limit).map((event) => (
           <RawEvent key={event.seq} event={event} onGoTo={onGoTo} />
         ))}
@@ -32,6 +58,7 @@ export function RawEvents({ events, onGoTo }: { events: MootEvent[]; onGoTo: (se
 }
 
 const RawEvent = memo(function RawEvent({ event, onGoTo }: { event: MootEvent; onGoTo: (seq: number) => void }) {
+  const words = useWords();
   const [open, setOpen] = useState(false);
   const { v: _v, id: _id, conversationId: _conversation, turnId: _turn, runId: _run, seq, at, type, ...fields } = event;
   return (
@@ -47,7 +74,7 @@ const RawEvent = memo(function RawEvent({ event, onGoTo }: { event: MootEvent; o
           <>
             <pre className="json">{JSON.stringify(event, null, 2)}</pre>
             <button type="button" className="link-button" onClick={() => onGoTo(seq)}>
-              Show the conversation as of here
+              {words.goTo}
             </button>
           </>
         )}
