@@ -51,7 +51,12 @@ async def check_conversations(record, shown):
         assert waiting.state.turn.own_run.awaits
     assert (await verify(record.copy)).findings == []
     stats = await compute_stats(record.copy.database, StatsQuery())
-    assert narrowed(stats.as_json(), shown["stats"]) == shown["stats"]
+    # Release 0.1.0 showed a form as the work of an agent and a release named "(none)", which was a fault.
+    by = {
+        name: {key: row for key, row in rows.items() if key != "(none)"} for name, rows in shown["stats"]["by"].items()
+    }
+    expected = shown["stats"] | {"by": by}
+    assert narrowed(stats.as_json(), expected) == expected
 
 
 async def check_the_rest(record, data, shown):

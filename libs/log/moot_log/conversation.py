@@ -196,6 +196,7 @@ class Conversation:
         headers = {TURN_POSITION: str(turn.position)} if turn and own_turn else {}
         data = await commits.encode(events, self._store.blobs)
         self._in_flight, self._was_stored = [event for event, _ in events], False
+        turns = telemetry.open_turns(self.state, self._in_flight)
         # Until the log has moved on, only this same commit is sent: an earlier try that timed out may still be stored.
         while self.state.position == expected and not all(each.future.done() for each in batch):
             began = time.monotonic()
@@ -211,6 +212,6 @@ class Conversation:
             except Unavailable:
                 await asyncio.sleep(_RETRY_S)
         if self._was_stored:
-            telemetry.observe(self._in_flight, self.state.team, turn)
+            telemetry.observe(self._in_flight, self.state.team, turns)
         self._in_flight = []
         return self._was_stored

@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING
 from moot_bus import tracing
 from moot_bus.metrics import Count, Seconds
 from moot_contracts import events as e
-from moot_log.state import Turn
+from moot_contracts.subjects import is_sandbox
+from moot_log.state import State, Turn
+from moot_log.troubles import TYPES as TROUBLE_TYPES
+from moot_log.troubles import Troubles
 
 if TYPE_CHECKING:
     from moot_bus.spans import Attributes, Spans
@@ -23,28 +26,54 @@ _MODEL_SECONDS = Seconds("moot_model_seconds", "The length of a model call.", "m
 _TOKENS = Count("moot_tokens", "Tokens: input, output, cache_read and cache_write.", "model", "kind")
 _COST = Count("moot_cost_usd", "What model calls cost.", "team", "release", "model")
 _TOOL_CALLS = Count("moot_tool_calls", "Tool calls that ended.", "team", "tool", "outcome")
+_RUNS = Count("moot_runs", "Turns, delegations and tasks that ended, by the release that ran them.", "team", "release")
+_TROUBLES = Count("moot_troubles", "Errors, tool errors, fallbacks and reference answers.", "team", "release", "kind")
 _TAKEOVERS = Count("moot_takeovers", "Runs claimed from an order that was delivered again.", "team")
 
 _UNCOUNTED = {"model_start", "usage", "agent_start", "agent_progress", "run_ordered", "context_injected", "turn_start"}
 """Half of a turn's events, which would each be matched against every class for nothing."""
+_RUN_ENDS = ("end", "agent_complete", "task_end")
 
 
-def observe(events: Iterable[e.Event], team: str, turn: Turn | None) -> None:
-    """`turn` is the one that was running before these events were stored."""
+def open_turns(state: State, events: Iterable[e.Event]) -> dict[str | None, Turn]:
+    """The running turn, and the sub-agents' tasks that these events are of. The events may end them."""
+    tasks = state.crew.tasks if state.crew else {}
+    found = [state.turn, *(tasks.get(event.run_id or "") for event in events if tasks)]
+    return {turn.id: turn for turn in found if turn}
+
+
+def observe(events: Iterable[e.Event], team: str, turns: dict[str | None, Turn]) -> None:
+    """`turns` are from `open_turns`, before these events were stored."""
+    troubles: dict[str | None, Troubles] = {}
     for event in events:
-        own = turn if turn and turn.id == event.turn_id else None
-        if event.type not in _UNCOUNTED:
-            _count(event, team, own)
+        turn = turns.get(key := event.turn_id or event.run_id)
+        # A sandbox's model calls are paid for like any others. The rest says nothing of how the service is doing.
+        if event.type not in _UNCOUNTED and (event.type == "model_complete" or not is_sandbox(event.conversation_id)):
+            _count(event, team, turn)
+        if event.type in TROUBLE_TYPES and not is_sandbox(event.conversation_id):
+            has_flow = bool(turn and turn.has_flow and not turn.own_run.failures)
+            if found := troubles.setdefault(key, Troubles(has_flow=has_flow)).add(event):
+                _TROUBLES.add(team, _release(event, turn), found)
         if tracing.spans:
-            _trace(tracing.spans, event, own)
+            _trace(tracing.spans, event, turn if event.turn_id else None)
+
+
+def _release(event: e.Event, turn: Turn | None) -> str:
+    """The one that ran the event's run. A specialist may be on another than its turn."""
+    run = turn and (turn.runs.get(event.run_id or "") or turn.own_run)
+    order = run and turn and (run.order or turn.own_run.order)
+    return order.release if order else ""
 
 
 def _count(event: e.Event, team: str, turn: Turn | None) -> None:
-    release = turn.own_run.order.release if turn and turn.own_run.order else ""
+    release = _release(event, turn)
+    if event.type in _RUN_ENDS:
+        _RUNS.add(team, release)
     match event:
         case e.Text():
             if turn and turn.messages and turn.shown and turn.shown[0].seq == event.seq:
-                _FIRST_TEXT_SECONDS.add((event.at - turn.messages[0].at).total_seconds(), team, release)
+                turns_release = turn.own_run.order.release if turn.own_run.order else ""
+                _FIRST_TEXT_SECONDS.add((event.at - turn.messages[0].at).total_seconds(), team, turns_release)
         case e.UserMessage(message_source="user"):
             _MESSAGES.add(team)
         case e.End():
@@ -65,6 +94,8 @@ def _count(event: e.Event, team: str, turn: Turn | None) -> None:
             _TOOL_CALLS.add(team, event.tool_name, "completed")
         case e.ToolError():
             _TOOL_CALLS.add(team, _tool_name(event, turn), event.code)
+        case e.ActionFailed():
+            _TROUBLES.add(team, event.release, "tool_error")
         case e.RunClaimed() if event.delivery > 1:
             _TAKEOVERS.add(team)
 

@@ -21,9 +21,10 @@ _BROKEN = ("failed", "invalid", "timeout", "unknown")
 class Troubles:
     """Is given one turn's events, in order."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, has_flow: bool = False) -> None:
+        """`has_flow` is for a reader that begins in the middle of a turn."""
         self._failed_model: dict[tuple[str | None, str], str] = {}
-        self._is_cancelled = self._has_flow = False
+        self._is_cancelled, self._has_flow = False, has_flow
 
     def add(self, event: e.Event) -> Trouble | None:
         """The trouble that this event shows. It belongs to the event's run, and so to that run's release."""

@@ -3,30 +3,19 @@
 import math
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 from sqlalchemy import Select, func, select
 
 from moot_audit import tables
+from moot_audit.attribution import TYPES, Attribution, Counted
 from moot_audit.tables import to_record
 from moot_contracts import events as e
 from moot_contracts.audit import Dimension, Figures, Percentiles, Stats, StatsQuery
+from moot_contracts.subjects import SANDBOX
 from moot_sql.database import Database
-
-_TYPES = (
-    *("run_ordered", "run_claimed", "model_complete", "tool_complete", "tool_error", "action_complete"),
-    *("agent_start", "agent_complete", "task_end", "state_update", "error", "end"),
-)
-_FAILED = ("error", "timeout")
-_UNKNOWN = "(none)"
-
-
-@dataclass
-class _Run:
-    began: datetime
-    agent: str = _UNKNOWN
-    release: str = _UNKNOWN
 
 
 @dataclass
@@ -42,14 +31,25 @@ class _Tally:
     tools: Counter[str] = field(default_factory=Counter)
     tool_errors: Counter[str] = field(default_factory=Counter)
     funnel: Counter[str] = field(default_factory=Counter)
+    runs: Counter[str] = field(default_factory=Counter)
+    troubles: Counter[str] = field(default_factory=Counter)
+    ratings: Counter[str] = field(default_factory=Counter)
     _conversation_id: str = ""
     _stages: set[str] = field(default_factory=set)
 
-    def add(self, event: e.Event, run: _Run, *, per_agent: bool) -> None:
+    def add(self, counted: Counted, *, per_agent: bool) -> None:
         """Events arrive one conversation after another."""
+        event = counted.event
         if event.conversation_id != self._conversation_id:
             self._conversation_id, self._stages = event.conversation_id, set()
             self.conversations += 1
+        if counted.trouble:
+            self.troubles[counted.trouble] += 1
+        if work := counted.part if per_agent else counted.run:
+            self.runs.update(all=1, failed=work.has_failed, troubled=work.has_trouble)
+            if per_agent or isinstance(event, e.End):
+                self.latencies.append(max(0, (event.at - work.began).total_seconds() * 1000))
+                self.errors += work.has_failed
         match event:
             case e.ModelComplete():
                 self.model_calls[event.status] += 1
@@ -57,19 +57,15 @@ class _Tally:
                 self.tokens.update(vars(event.usage))
             case e.ToolComplete() | e.ActionComplete():
                 self.tools[event.tool_name] += 1
-            case e.ToolError():
+            case e.ToolError() | e.ActionFailed():
                 self.tools[event.tool_name] += 1
                 self.tool_errors[event.tool_name] += 1
             case e.AgentStart():
                 self.agents[event.agent_name] += 1
-            case e.AgentComplete() if per_agent:
-                self._ended(run, event.at, event.status)
             case e.TaskEnd():
-                self.agents[run.agent] += 1
-                if per_agent:
-                    self._ended(run, event.at, event.status)
-            case e.End():
-                self._ended(run, event.at, event.reason)
+                self.agents.update(counted.agents)
+            case e.TurnRated():
+                self.ratings[event.rating] += 1
             case e.Error():
                 self.error_codes[event.code] += 1
             case e.StateUpdate() if isinstance(stage := event.state.get("currentStage"), str):
@@ -93,41 +89,48 @@ class _Tally:
             tools=dict(self.tools.most_common()),
             tool_errors=dict(self.tool_errors.most_common()),
             funnel=dict(self.funnel.most_common()),
+            runs=self.runs["all"],
+            failed_runs=self.runs["failed"],
+            troubled_runs=self.runs["troubled"],
+            failed_tool_calls=self.troubles["tool_error"],
+            fallbacks=self.troubles["fallback"],
+            reference_answers=self.troubles["reference"],
+            rated_up=self.ratings["up"],
+            rated_down=self.ratings["down"],
         )
-
-    def _ended(self, run: _Run, at: datetime, reason: e.Reason) -> None:
-        self.latencies.append(max(0, (at - run.began).total_seconds() * 1000))
-        self.errors += reason in _FAILED
 
 
 async def compute_stats(database: Database, query: StatsQuery) -> Stats:
     total = _Tally()
     groups: dict[Dimension, dict[str, _Tally]] = {dimension: defaultdict(_Tally) for dimension in query.by}
     first, last = str(query.since or date.min), str(query.until or date.max)
-    runs: dict[str | None, _Run] = {}
-    conversation_id = ""
-    async with database.transaction() as connection:
-        async for rows in (await connection.stream(_select(query))).partitions(1000):
-            for team, *row in rows:
-                if row[0] != conversation_id:
-                    conversation_id, runs = row[0], {}
-                event = e.parse_event(to_record(row))
-                if type(event) is e.Event:
-                    continue
-                if event.at.tzinfo is None:
-                    event.at = event.at.replace(tzinfo=UTC)
-                run = _follow(runs, event)
-                day = _day(event.at)
-                if isinstance(event, e.RunOrdered | e.RunClaimed) or not first <= day <= last:
-                    continue
-                total.add(event, run, per_agent=False)
-                # One run may speak as several agents, and a summary has a name of its own.
-                agent = event.agent_name if isinstance(event, e.ModelComplete) else run.agent
-                keys = {"day": day, "team": team, "agent": agent, "release": run.release}
-                for dimension, tallies in groups.items():
-                    tallies[keys[dimension]].add(event, run, per_agent=dimension == "agent")
+    async for team, counted in _counted(database, query):
+        if first <= (day := _day(counted.event.at)) <= last:
+            total.add(counted, per_agent=False)
+            keys = {"day": [day], "team": [team], "agent": counted.agents, "release": counted.releases}
+            for dimension, tallies in groups.items():
+                for key in keys[dimension]:
+                    tallies[key].add(counted, per_agent=dimension == "agent")
     by = {name: {key: tallies[key].figures() for key in sorted(tallies)} for name, tallies in groups.items()}
     return Stats(total=total.figures(), by=by)
+
+
+async def _counted(database: Database, query: StatsQuery) -> AsyncIterator[tuple[str, Counted]]:
+    """Each with its team."""
+    conversation_id, team, attribution = "", "", Attribution()
+    async with database.transaction() as connection:
+        async for rows in (await connection.stream(_select(query))).partitions(1000):
+            for row in rows:
+                if row[1] != conversation_id:
+                    for rating in attribution.ratings():
+                        yield team, rating
+                    team, conversation_id, attribution = row[0], row[1], Attribution()
+                if type(event := e.parse_event(to_record(row[1:]))) is not e.Event:
+                    event.at = event.at.replace(tzinfo=event.at.tzinfo or UTC)
+                    for counted in attribution.add(event):
+                        yield team, counted
+    for rating in attribution.ratings():
+        yield team, rating
 
 
 def _select(query: StatsQuery) -> Select:  # type: ignore[type-arg]
@@ -143,7 +146,8 @@ def _select(query: StatsQuery) -> Select:  # type: ignore[type-arg]
         select(owners.team, tables.events)
         .join(tables.conversations, owners.conversation_id == events.conversation_id)
         .outerjoin(forks, forks.c.conversation_id == events.conversation_id)
-        .where(events.type.in_(_TYPES), events.seq > func.coalesce(forks.c.seq, 0))
+        .where(events.type.in_(TYPES), events.seq > func.coalesce(forks.c.seq, 0))
+        .where(~events.conversation_id.startswith(f"{SANDBOX}_", autoescape=True))
         .order_by(events.conversation_id, events.seq)
     )
     if query.team:
@@ -153,19 +157,6 @@ def _select(query: StatsQuery) -> Select:  # type: ignore[type-arg]
         active = select(recent.c.conversation_id).where(recent.c.at >= str(query.since))
         statement = statement.where(events.conversation_id.in_(active))
     return statement
-
-
-def _follow(runs: dict[str | None, _Run], event: e.Event) -> _Run:
-    """The event's run. A specialist's release is known only once it is ordered: until then it is its parent's."""
-    run = runs.get(event.run_id) or runs.setdefault(event.run_id, _Run(event.at))
-    match event:
-        case e.AgentStart():
-            run.agent, run.release = event.agent_name, runs.get(event.parent_run_id, run).release
-        case e.RunOrdered():
-            run.release = event.release
-        case e.RunClaimed():
-            run.agent, run.release = event.agent_name, event.release
-    return run
 
 
 def _day(at: datetime) -> str:

@@ -16,10 +16,13 @@ from moot_bus.errors import MootError, Refused
 from moot_bus.service import Options
 from moot_contracts import events as e
 from moot_contracts.base import now
+from moot_contracts.http import ConversationSummary
 from moot_contracts.requests import RECALL_FACTS, SAVE_FACTS, NewFact, RecallFacts, SaveFacts
 from moot_contracts.subjects import key_of
 from moot_log.decisions.closing import Ending, end_turn
+from moot_log.erasing import check_not_erasing
 from moot_log.forks import fork
+from moot_log.listing import listed_first
 from moot_memory import service as memory_service
 from tests.support.record import files_holding, open_record, wipe
 
@@ -193,3 +196,58 @@ async def test_the_service_applies_the_retention_setting(record, data, monkeypat
             await asyncio.sleep(0.05)
     types = {key: [event["type"] for event in events] for key, events in (await record.events()).items()}
     assert types == {old: ["conversation_erased"], new: ["conversation_created"]}
+
+
+async def test_what_a_user_begins_during_their_erasure_is_refused_or_erased(record, nats_server, data, monkeypatch):
+    key, real, late = await record.create(ANN), erasure.finish_erasures, []
+
+    async def meanwhile(*arguments, **options):
+        if not late:
+            summary = ConversationSummary(conversation_id="conv_refused", user_id=ANN, team="shop", created_at=now())
+            with pytest.raises(MootError, match="being erased"):
+                async with listed_first(record.log, summary):
+                    pass
+            # As a gateway of 0.1.0 would, which looks for no mark.
+            late.append(await record.create(ANN))
+            await record.turn(late[0], MARKER)
+            await remember(record, ANN, MARKER)
+        await real(*arguments, **options)
+
+    monkeypatch.setattr(erasure, "finish_erasures", meanwhile)
+    assert (await erase_user(record.copy, ANN, "olive")).conversations == 2
+    assert files_holding(MARKER, nats_server.folder, data.path) == []
+    assert (await record.events()).keys() == {key, *late}
+    await check_not_erasing(record.bus, ANN)  # One with a stable id, as on a channel, may write again.
+
+
+async def test_a_sandbox_and_its_facts_go_with_their_user_and_no_backup_brings_them_back(
+    record, nats_server, data, tmp_path
+):
+    await remember(record, ANN, MARKER)
+    sandbox = await fork(record.log, await record.create(ANN), 1, "olive", sandbox=True)
+    assert await recall(record, sandbox) == [MARKER]
+    backup = tmp_path / "backup.jsonl"
+    backup.write_bytes(b"".join([line async for line in as_json_lines(record.log, Selection())]))
+    assert (await erase_user(record.copy, ANN, "olive")).conversations == 2
+    await import_export(record.log, backup)
+    assert files_holding(MARKER, nats_server.folder, data.path) == []
+
+
+async def test_a_deletion_is_finished_later_and_a_backup_brings_back_all_but_it(record, nats_server, data, tmp_path):
+    await record.turn(gone := await record.create(ANN), MARKER)
+    await record.turn(kept := await record.create(ANN), OTHER)
+    fact = SaveFacts(user_id=ANN, facts=[NewFact(key="pet", value=MARKER)], origin="lead", conversation_id=gone)
+    await record.bus.request(SAVE_FACTS, fact, ANN)
+    await remember(record, ANN, OTHER)
+    backup = tmp_path / "backup.jsonl"
+    backup.write_bytes(b"".join([line async for line in as_json_lines(record.log, Selection())]))
+    await record.write(gone, lambda draft: draft.add(e.ConversationErased(cause="request", alone=True)))
+    await erasure.finish_erasures(record.copy)
+    assert files_holding(MARKER, nats_server.folder, data.path) == []
+
+    wipe(nats_server)
+    async with open_record(nats_server, data) as later, memory_service.service(later.bus, Options(data)):
+        await import_export(later.log, backup)
+        await erasure.finish_erasures(later.copy)
+        assert files_holding(MARKER, nats_server.folder / "jetstream") == []
+        assert (await recall(later, ANN), (await later.events())[kept][1]["content"]) == ([OTHER], OTHER)

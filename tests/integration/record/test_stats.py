@@ -83,3 +83,61 @@ async def test_figures_add_up_by_day_team_agent_and_release_and_a_fork_counts_no
     ]:
         total = (await compute_stats(record.copy.database, StatsQuery(**query))).total
         assert (total.turns, total.cost_usd) == expected
+
+
+async def counted(record, *events):
+    key = await record.create()
+    for event in events:
+        await record.write(key, lambda draft, event=event: draft.add(event))
+    await record.copy.catch_up()
+    return await compute_stats(record.copy.database, StatsQuery())
+
+
+def health(figures):
+    names = ("runs", "troubled_runs", "failed_runs", "failed_tool_calls", "fallbacks", "reference_answers")
+    return {name: value for name in (*names, "rated_up", "rated_down") if (value := getattr(figures, name))}
+
+
+def failure(code, name="look"):
+    return e.ToolError(tool_name=name, tool_use_id=code, duration_ms=1, code=code, message="")
+
+
+def answer(agent="lead", model="m", status="completed", step="round:1", **fields):
+    return e.ModelComplete(step=step, agent_name=agent, model=model, status=status, **fields)
+
+
+async def test_trouble_and_ratings_are_charged_to_the_release_that_ran_them(record):
+    on_canary = e.RunOrdered(service="specialists", release="v2", team="t", user_id="u")
+    expert = delegation("expert", on_canary, answer("expert", fallback_from="big"), failure("failed"))
+    expert[-1].status, expert[-1].source = "completed", "reference"
+    first, second = turn(1, 100, answer(), *expert), turn(1, 200, answer(), failure("denied"))
+    rated = [(first, "up"), (second, "up"), (first, "down")]
+    ratings = [e.TurnRated(turn_id=events[0].turn_id, rating=rating) for events, rating in rated]
+    stats = await counted(record, *first, *second, *ratings, e.ActionFailed(tool_name="look", release="v3"))
+
+    troubled = {"troubled_runs": 1, "failed_tool_calls": 1, "fallbacks": 1, "reference_answers": 1}
+    on_v2, on_stable = {"runs": 1, **troubled, "rated_down": 1}, {"runs": 2, "rated_up": 1, "rated_down": 1}
+    by = {name: {key: health(each) for key, each in stats.by[name].items()} for name in ("release", "agent")}
+    assert by["release"] == {"stable": on_stable, "v2": on_v2, "v3": {"failed_tool_calls": 1}}
+    assert by["agent"] == {"lead": on_stable, "expert": on_v2}
+    assert health(stats.total) == on_stable | troubled | {"runs": 3, "failed_tool_calls": 2}
+
+
+async def test_an_older_releases_fallback_counts_and_a_cancelled_call_or_a_flows_own_words_do_not(record):
+    fell_back = turn(1, 1, answer(status="failed"), answer(model="small"), answer(model="tiny", step="compaction"))
+    retried = turn(1, 2, answer(status="failed"), answer())
+    cancelled = turn(1, 3, answer(), e.CancelRequested(by="ann"), failure("unknown"), reason="cancelled")
+    flow = turn(1, 4, e.FlowStarted(flow_id="f", function="f", text="", language="en"))
+    flow[-1].source = "reference"
+    stats = await counted(record, *fell_back, *retried, *cancelled, *flow)
+    assert health(stats.total) == {"runs": 4, "troubled_runs": 1, "fallbacks": 1}
+    assert stats.by["agent"]["lead"].turns == 3
+
+
+async def test_each_agent_that_speaks_in_a_turn_has_a_run_and_only_the_last_its_failure(record):
+    events = turn(1, 1, answer(), answer("clerk", step="round:2"), failure("failed"), reason="error")
+    agents = (await counted(record, *events)).by["agent"]
+    assert {name: (each.turns, each.errors, each.tool_errors) for name, each in agents.items()} == {
+        "lead": (1, 0, {}),
+        "clerk": (1, 1, {"look": 1}),
+    }

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _DIMENSIONS = ("day", "team", "agent", "release")
 _COLUMNS = ("TURNS", "ERRORS", "COST US$", "TOKENS IN", "TOKENS OUT", "CACHE HITS", "P50 MS", "P95 MS", "P99 MS")
+_HEALTH = ("RUNS", "TROUBLED", "FAILED", "TOOL ERRORS", "FALLBACKS", "REFERENCE", "RATED UP", "RATED DOWN")
 
 
 @click.command("stats")
@@ -34,7 +35,7 @@ def command(
     as_json: bool,
     data: DataFolder,
 ) -> None:
-    """Report cost, tokens, latency, errors, the use of agents and tools, and the stage funnel."""
+    """Report cost, tokens, latency, what went wrong, ratings, the use of agents and tools, and the stage funnel."""
     from moot_contracts.audit import STATS, StatsQuery, first_of_last
 
     query = StatsQuery.model_validate({"by": by, "since": since or first_of_last(days), "until": until, "team": team})
@@ -45,6 +46,9 @@ def command(
     console.say_table(("", *_COLUMNS), [_row("Total", total)])
     for dimension, groups in stats.by.items():
         _section((dimension.upper(), *_COLUMNS), [_row(*group) for group in groups.items()])
+    _section(("HEALTH", *_HEALTH), [_health("Total", total)])
+    for dimension, groups in stats.by.items():
+        _section((dimension.upper(), *_HEALTH), [_health(*group) for group in groups.items()])
     _section(("SPECIALIST", "CALLS"), [*total.agents.items()])
     _section(
         ("TOOL", "CALLS", "FAILED"), [(name, n, total.tool_errors.get(name, 0)) for name, n in total.tools.items()]
@@ -66,3 +70,11 @@ def _row(name: str, figures: "Figures") -> tuple[object, ...]:
         *(f"{tokens.prompt_tokens:,}", f"{tokens.output_tokens:,}", f"{figures.cache_hit_rate:.0%}"),
         *((f"{ms:,}" for ms in (latency.p50, latency.p95, latency.p99)) if latency else "---"),
     )
+
+
+def _health(name: str, figures: "Figures") -> tuple[object, ...]:
+    counts = (
+        *(figures.runs, figures.troubled_runs, figures.failed_runs, figures.failed_tool_calls),
+        *(figures.fallbacks, figures.reference_answers, figures.rated_up, figures.rated_down),
+    )
+    return (name, *(f"{count:,}" for count in counts))
