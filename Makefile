@@ -15,7 +15,7 @@ WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
 	inherit SSL_CERT_FILE cert;
 UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 
-.PHONY: install run test test-live chaos bench check format schemas lock dist
+.PHONY: install run test eval chaos bench check format schemas lock dist
 
 install: .venv/.nats-server
 	@:
@@ -43,8 +43,8 @@ bench: install .venv/peers/.packages
 	@touch $@
 
 # Needs a provider's key, and spends real money.
-test-live: install
-	$(BIN)/python -m tests.live $(ARGS)
+eval: install
+	$(BIN)/moot eval consulting $(ARGS)
 
 check: .venv/.packages check-web
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.live.office import agent_of
+from tests.support.consulting.office import agent_of
 from tests.support.model_server import Reply
 
 TURNS = yaml.safe_load((Path(__file__).parent / "consultation.yaml").read_bytes())

@@ -4,8 +4,8 @@ import contextlib
 
 from tests.bench.cost.meter import Meter
 from tests.bench.cost.script import TURNS, Script
-from tests.live.office import SETTINGS
-from tests.live.scenarios import ask
+from tests.support.consulting.office import SETTINGS
+from tests.support.consulting.scenarios import ask
 from tests.support.model_server import ModelServer
 from tests.support.stack import Stack
 

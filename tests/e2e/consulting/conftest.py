@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.live.office import open_office
-from tests.live.stand_in import consultant
+from tests.support.consulting.office import open_office
+from tests.support.consulting.stand_in import consultant
 from tests.support.model_requests import joined_text
 from tests.support.model_server import ModelServer, Reply
 from tests.support.stack import TEAMS

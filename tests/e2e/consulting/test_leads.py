@@ -3,7 +3,7 @@
 import csv
 
 from tests.e2e.consulting.tool_calls import error_of, order, result_of
-from tests.live.scenarios import FACTS, ask
+from tests.support.consulting.scenarios import FACTS, ask
 from tests.support.stack import wait_until
 
 YES = "好的，请顾问联系我"

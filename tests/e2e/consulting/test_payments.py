@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.e2e.consulting.tool_calls import error_of, order, result_of
-from tests.live.office import context_block
+from tests.support.consulting.office import context_block
 from tests.support.stack import wait_until
 
 LINK = "create_payment_link"

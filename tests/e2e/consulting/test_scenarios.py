@@ -2,17 +2,13 @@
 
 import itertools
 import json
-import re
 
 import pytest
 
-from tests.live import scenarios
-from tests.live.__main__ import run
-from tests.live.agent_checks import AGENT_CHECKS, solo_assesses_by_itself
-from tests.live.office import agent_of, context_block
-from tests.live.scenarios import FACTS, HESITATION, INTRODUCTION, RULE_AND_CASE, SCENARIOS, ask
-from tests.live.stand_in import answering_only_once_both_have_asked
-from tests.support.model_server import Reply
+from tests.support.consulting import scenarios
+from tests.support.consulting.office import agent_of, context_block
+from tests.support.consulting.scenarios import FACTS, HESITATION, INTRODUCTION, RULE_AND_CASE, SCENARIOS, ask
+from tests.support.consulting.stand_in import answering_only_once_both_have_asked
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda each: each.__name__)
@@ -20,18 +16,6 @@ def test_scenario(office, scenario):
     if scenario is scenarios.the_policy_expert_and_the_case_analyst_run_at_once:
         office.model.script = answering_only_once_both_have_asked()
     scenario(office)
-
-
-def test_the_live_run_checks_each_agent_and_reports_its_figures(office, capsys):
-    assert run(office, [each for each in AGENT_CHECKS if each is not solo_assesses_by_itself]) == 0
-    assert re.search(r"three specialists at once +1 +\d", capsys.readouterr().out)
-
-
-def test_the_live_run_fails_a_model_that_does_not_do_the_work(office, capsys):
-    office.model.script = lambda _: Reply("你好，包过。")
-    checks = [*SCENARIOS[:7], *AGENT_CHECKS[:7]]
-    assert run(office, checks) == len(checks)
-    assert "policy_expert was not called" in capsys.readouterr().out
 
 
 def test_the_cached_prefix_stays_byte_identical_across_turns_and_users(office):

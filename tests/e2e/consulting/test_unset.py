@@ -2,7 +2,7 @@
 
 import json
 
-from tests.live.office import agent_of, context_block
+from tests.support.consulting.office import agent_of, context_block
 from tests.support.model_faults import Fault
 
 

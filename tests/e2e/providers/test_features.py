@@ -6,7 +6,7 @@ import pytest
 
 from tests.e2e.gateway.test_attachments import image, pdf, upload
 from tests.e2e.providers.conftest import MODELS
-from tests.live.stand_in import consultant
+from tests.support.consulting.stand_in import consultant
 from tests.support.model_requests import joined_text
 from tests.support.model_server import Fault, Reply
 from tests.support.model_thinking import ThinkingSigner

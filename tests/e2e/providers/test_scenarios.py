@@ -4,9 +4,9 @@ import itertools
 
 import pytest
 
-from tests.live.office import agent_of, open_office
-from tests.live.scenarios import SCENARIOS, the_policy_expert_and_the_case_analyst_run_at_once
-from tests.live.stand_in import answering_only_once_both_have_asked, consultant
+from tests.support.consulting.office import agent_of, open_office
+from tests.support.consulting.scenarios import SCENARIOS, the_policy_expert_and_the_case_analyst_run_at_once
+from tests.support.consulting.stand_in import answering_only_once_both_have_asked, consultant
 from tests.support.model_environment import every_provider
 from tests.support.model_server import Fault, ModelServer
 

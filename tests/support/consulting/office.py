@@ -10,7 +10,7 @@ from unittest import mock
 import moot_teams
 from moot_agents.models.catalogue import find_model
 from moot_agents.teams.agent_files import read_agent
-from tests.live.relay import Relay
+from tests.support.consulting.relay import Relay
 from tests.support.firm_inbox import FirmInbox
 from tests.support.stack import Stack
 from tests.support.stripe_server import StripeServer

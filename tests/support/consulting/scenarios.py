@@ -4,7 +4,7 @@ import json
 import re
 
 from moot_search.language import detect_language
-from tests.live.office import TEAM, context_block
+from tests.support.consulting.office import TEAM, context_block
 
 PATIENCE_S = 240
 INTRODUCTION = "我今年29岁，浙江大学本科毕业。先记下来，暂时不用评估。"

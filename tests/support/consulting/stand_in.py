@@ -6,7 +6,7 @@ So it shows that the services carry the right things to a model and back, and no
 import json
 import threading
 
-from tests.live.office import agent_of, context_block
+from tests.support.consulting.office import agent_of, context_block
 from tests.support.model_requests import joined_text
 from tests.support.model_server import Reply
 
