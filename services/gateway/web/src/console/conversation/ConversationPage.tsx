@@ -74,13 +74,14 @@ export function ConversationPage({ id }: { id: string }) {
   const events = at === undefined ? all : all.filter(({ seq }) => seq <= at);
   const view = useFold(events);
   const live = at === undefined;
+  const decides = live && !me?.readOnly;
 
   const created = all.find((event) => event.type === "conversation_created");
   const forked = all.findLast((event) => event.type === "conversation_forked");
   const teamView = viewOf(useTeams().data?.teams.find(({ name }) => name === created?.team));
   const reading = useMemo<Reading>(
-    () => ({ conversation, teamView, approves: live ? ["operator"] : [] }),
-    [conversation, teamView, live],
+    () => ({ conversation, teamView, approves: decides ? ["operator"] : [] }),
+    [conversation, teamView, decides],
   );
   const working = runningAnswer(view) || view.crew.some(({ status }) => status === "working" || status === "waiting");
   const cost = events.reduce((sum, event) => sum + ((event.type === "model_complete" && event.costUsd) || 0), 0);
