@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { defineWords } from "../text/words";
-import { Dialog } from "../ui/Dialog";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
 import { useMe } from "./session";
@@ -67,23 +67,16 @@ interface ConfirmProps {
 
 export function Confirm({ question, onYes, onClose, children }: ConfirmProps) {
   const words = useWords();
-  function agree() {
-    onClose();
-    onYes();
-  }
   return (
-    <Dialog title={words.sure} onClose={onClose}>
-      <div className="stack">
-        <p>{question}</p>
-        <div className="row">
-          <button type="button" className="button primary" data-effect={question} onClick={agree}>
-            {children}
-          </button>
-          <button type="button" className="button" onClick={onClose}>
-            {words.back}
-          </button>
-        </div>
-      </div>
-    </Dialog>
+    <ConfirmDialog
+      key={question}
+      title={words.sure}
+      hint={question}
+      yes={children}
+      no={words.back}
+      look="primary"
+      does={async () => void onYes()}
+      onClose={onClose}
+    />
   );
 }

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Dialog } from "./Dialog";
 import { Problem } from "./Problem";
 import { useAttempt } from "./useAttempt";
@@ -5,14 +6,15 @@ import { useAttempt } from "./useAttempt";
 interface Props {
   title: string;
   hint: string;
-  yes: string;
+  yes: ReactNode;
   no: string;
+  look?: "primary" | "danger";
   does: () => Promise<unknown>;
   onClose: () => void;
 }
 
 /** Asks before something that cannot be undone, and stays open with the cause if that fails. */
-export function ConfirmDialog({ title, hint, yes, no, does, onClose }: Props) {
+export function ConfirmDialog({ title, hint, yes, no, look = "danger", does, onClose }: Props) {
   const { attempt, busy, error } = useAttempt();
   return (
     <Dialog title={title} onClose={onClose}>
@@ -21,7 +23,7 @@ export function ConfirmDialog({ title, hint, yes, no, does, onClose }: Props) {
         <div className="row">
           <button
             type="button"
-            className="button danger"
+            className={`button ${look}`}
             data-effect
             disabled={busy}
             onClick={() => attempt(() => does().then(onClose))}
