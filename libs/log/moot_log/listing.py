@@ -38,16 +38,19 @@ async def all_conversations(bus: Bus) -> list[ConversationSummary]:
     return [*map(ConversationSummary.model_validate_json, (await bus.table("conversations").rows()).values())]
 
 
+async def conversations_of(bus: Bus, user_id: str, teams: Collection[str] | None = None) -> list[ConversationSummary]:
+    """A user's own, newest first, with these teams or with any. An operator's sandbox is not theirs."""
+    rows = await bus.table("conversations").rows(entry_key(user_id, "*"))
+    found = (each for each in map(ConversationSummary.model_validate_json, rows.values()) if not each.sandbox)
+    wanted = (each for each in found if teams is None or each.team in teams)
+    return sorted(wanted, key=lambda each: each.created_at, reverse=True)
+
+
 async def saved_with(bus: Bus, user_id: str, facts: list[Fact], teams: Collection[str] | None) -> list[Fact]:
     """Those of a user's facts that were saved in a conversation with one of these teams. None: all of them."""
     if teams is None:
         return facts
-    rows = await bus.table("conversations").rows(entry_key(user_id, "*"))
-    ids = {
-        each.conversation_id
-        for each in map(ConversationSummary.model_validate_json, rows.values())
-        if each.team in teams
-    }
+    ids = {each.conversation_id for each in await conversations_of(bus, user_id, teams)}
     return [fact for fact in facts if fact.conversation_id in ids]
 
 

@@ -10,6 +10,7 @@ export function ActionCard({ action }: { action: ActionComplete }) {
   const language = useLanguage();
   const { teamView, openForm } = useReading();
   const view = teamView?.action === action.toolName ? teamView : undefined;
+  if (teamView?.cards?.[action.toolName]) return null;
   return (
     <section className="card stack entry-card">
       <h3 className="row">

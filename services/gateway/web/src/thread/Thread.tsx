@@ -50,6 +50,9 @@ export function Thread({ thread, approves, suggestions, gate }: Props) {
           <Scroller label={words.messages} sent={outbox.length}>
             {!loading && <Entries entries={view.entries} />}
             {teamView?.Offer && facts && <teamView.Offer view={view} facts={facts} />}
+            {Object.entries(teamView?.cards ?? {}).map(([action, Card]) => (
+              <Card key={action} thread={thread} />
+            ))}
             <Tail thread={thread} />
           </Scroller>
         )}

@@ -14,6 +14,8 @@ export interface TeamView {
   Progress: ComponentType<{ state: Record<string, unknown>; facts?: Fact[] }>;
   /** Shown after the last entry. */
   Offer?: ComponentType<{ view: View; facts: Fact[] }>;
+  /** Shown after that, by the action whose card it stands in for. */
+  cards?: Record<string, ComponentType<{ thread: ThreadStore }>>;
   Form: ComponentType<{ thread: ThreadStore; onClose: () => void }>;
   /** The action's output, in brief. */
   Outcome: ComponentType<{ output: unknown }>;
