@@ -1,4 +1,4 @@
-"""A temporary NATS server with the workers under test. Only knowledge searches reach the real stack."""
+"""A temporary NATS server with the workers under test."""
 
 import asyncio
 import contextlib
@@ -8,8 +8,9 @@ import re
 import secrets
 import tempfile
 from asyncio.subprocess import DEVNULL, PIPE
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from moot_agents.runs.run import Outside
 from moot_agents.teams.team import Team
@@ -18,7 +19,8 @@ from moot_bus.bus import Bus
 from moot_bus.errors import MootError
 from moot_bus.nats_program import find_nats_server
 from moot_bus.process_group import process_group
-from moot_bus.settings import NatsAccess
+from moot_bus.service import Options
+from moot_bus.settings import DataFolder, NatsAccess
 from moot_contracts import requests as r
 from moot_contracts.base import now
 from moot_contracts.subjects import DEFAULT_RELEASE
@@ -29,13 +31,40 @@ from moot_specialists.service import do_task
 
 @contextlib.asynccontextmanager
 async def sandbox(real: Bus, teams: Iterable[Team], outside: Outside) -> AsyncIterator[Log]:
+    """For a backtest. Only knowledge searches reach the real stack."""
+    async with _workers(teams, outside) as log:
+        await _answer_tools(log.bus, real)
+        yield log
+
+
+@contextlib.asynccontextmanager
+async def sealed_sandbox(teams: Sequence[Team], outside: Outside) -> AsyncIterator[Log]:
+    """For evals, which need no stack. Memory is its own, and knowledge is that of the teams' folders."""
+    from moot_context.service import service as context
+    from moot_memory.service import service as memory
+
+    with tempfile.TemporaryDirectory(prefix="moot-eval-") as folder:
+        options = Options(_OwnData(Path(folder)), team_folders=tuple(each.folder for each in teams))
+        async with _workers(teams, outside) as log, memory(log.bus, options), context(log.bus, options):
+            for team in teams:  # This waits for the index.
+                await log.bus.request(r.LIST_DOCUMENTS, r.ListDocuments(team=team.name), team.name)
+            yield log
+
+
+class _OwnData(DataFolder):
+    def database_url(self, service: str, *, create: bool = True) -> str:
+        """Whatever MOOT_DATABASE_URL says."""
+        return f"sqlite+aiosqlite:///{quote(str(self.path / service))}.db"
+
+
+@contextlib.asynccontextmanager
+async def _workers(teams: Iterable[Team], outside: Outside) -> AsyncIterator[Log]:
     async with (
         _scratch_nats() as access,
         Bus.connect(access, "backtest") as bus,
         WorkerHost.working(bus, "coordinator", take_turn, outside) as coordinator,
         WorkerHost.working(bus, "specialists", do_task, outside) as specialists,
     ):
-        await _answer_tools(bus, real)
         for team in teams:
             await coordinator.serve(DEFAULT_RELEASE, team)
             await specialists.serve(DEFAULT_RELEASE, team)

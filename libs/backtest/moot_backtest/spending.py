@@ -8,6 +8,7 @@ from moot_agents.models.failures import ModelFailed
 from moot_agents.models.stream import Reply
 from moot_agents.runs.run import Run
 from moot_contracts.base import Json
+from moot_contracts.events import ModelStart
 from moot_contracts.text import estimate_tokens
 
 REACHED = "it reached --max-usd"
@@ -40,16 +41,16 @@ class Spending:
             await models.ask(request, reply, model)
         finally:
             self._reserved.remove(start.reserved_usd)
-            self.spent_usd += _cost(model, reply, start.estimated_input_tokens)
+            self.spent_usd += _cost(model, reply, start)
             self._settled.set()
 
 
-def _cost(model: Model, reply: Reply, estimated_input_tokens: int) -> float:
+def _cost(model: Model, reply: Reply, start: ModelStart) -> float:
     """A provider that does not say what a call used charges for it all the same."""
     if reply.cost_usd is not None:
         return reply.cost_usd
     usage = reply.usage.model_copy()
     if reply.began:
-        usage.input_tokens = usage.input_tokens if usage.prompt_tokens else estimated_input_tokens
-        usage.output_tokens = usage.output_tokens or estimate_tokens(reply.written())
+        usage.input_tokens = usage.input_tokens if usage.prompt_tokens else start.estimated_input_tokens
+        usage.output_tokens = usage.output_tokens or min(estimate_tokens(reply.written()), start.max_tokens)
     return model.price.cost(usage)

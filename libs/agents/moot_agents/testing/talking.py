@@ -108,7 +108,7 @@ class Trial:
                 before = len(await conversation.stored_events())
                 await act(conversation)
                 events, state = await _at_rest(conversation, approve)
-            return self._result(conversation.id, events[before:], state)
+            return result_of(conversation.id, events[before:], state, self.model.asked)
 
         self.model.script(replies or {})
         # In a thread, so that async tests can call it too.
@@ -116,18 +116,6 @@ class Trial:
             result = pool.submit(asyncio.run, play()).result()
         self.model.check()
         return result
-
-    def _result(self, conversation_id: str, events: list[Json], state: State) -> Result:
-        if state.crew:  # Its answer is the first turn. The others report on tasks.
-            events = events[: next((at + 1 for at, each in enumerate(events) if each["type"] == "end"), None)]
-        answers = [Answer()]
-        for event in events:
-            answers += [Answer()] * (event["type"] == "turn_start")
-            answers[-1].add(event)
-        text, end = "\n\n".join(filter(None, (each.text for each in answers))).lstrip("\n"), answers[-1].end or {}
-        question = next((each.as_json() for each in state.open_waits() if each.type == "question_asked"), None)
-        rest = end.get("output"), question, state.flow is not None
-        return Result(text, end.get("reason", ""), events, self.model.asked, conversation_id, *rest)
 
     async def _skip(self, left_s: float, approve: bool, conversation: Conversation) -> None:
         assert self.data
@@ -152,6 +140,19 @@ class Trial:
                     await opened.write(
                         partial(end_wait, end=WaitEnded(wait_id=due, outcome="time"), release=DEFAULT_RELEASE)
                     )
+
+
+def result_of(conversation_id: str, events: list[Json], state: State, asked: list[Asked]) -> Result:
+    if state.crew:  # Its answer is the first turn. The others report on tasks.
+        events = events[: next((at + 1 for at, each in enumerate(events) if each["type"] == "end"), None)]
+    answers = [Answer()]
+    for event in events:
+        answers += [Answer()] * (event["type"] == "turn_start")
+        answers[-1].add(event)
+    text, end = "\n\n".join(filter(None, (each.text for each in answers))).lstrip("\n"), answers[-1].end or {}
+    question = next((each.as_json() for each in state.open_waits() if each.type == "question_asked"), None)
+    rest = end.get("output"), question, state.flow is not None
+    return Result(text, end.get("reason", ""), events, asked, conversation_id, *rest)
 
 
 async def _at_rest(conversation: Conversation, approve: bool) -> tuple[list[Json], State]:
