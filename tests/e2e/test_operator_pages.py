@@ -121,7 +121,7 @@ def test_a_release_and_a_backup_go_as_written(new_stack, tmp_path):
         else:
             shell(stack, line, tmp_path)
     assert stack.call("GET", "/v1/routes")["routes"]["consulting"][-1]["weights"] == {"stable": 90, "v2": 10}
-    assert shell(stack, example("record.md", "Backtests"), tmp_path).count("Replayed 1 turn: none changed.") == 2
+    assert shell(stack, example("evals.md", "Backtests"), tmp_path).count("Replayed 1 turn: none changed.") == 2
 
     shell(stack, example("operations.md", "Back up"), tmp_path)
     (empty := new_stack(teams=())).moot("import", *tmp_path.glob("backup-*.jsonl"))
