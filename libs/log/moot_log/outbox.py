@@ -22,6 +22,10 @@ logger = logging.getLogger("moot.notifications")
 _LONGEST_PAUSE_S = 600
 
 
+class NotYet(Exception):
+    """From a sender that waits for its turn. The event is given again later, with no warning."""
+
+
 @contextlib.asynccontextmanager
 async def sending(
     store: Store,
@@ -49,10 +53,11 @@ async def sending(
             try:
                 async with room:
                     await send(record)
-            except Unavailable as error:
+            except (NotYet, Unavailable) as error:
                 disposition = Later(pause_s := min(2 ** min(delivery.count - 1, 10), _LONGEST_PAUSE_S))
                 where = {"conversation_id": record["conversationId"]}
-                logger.warning("%s; trying again in %d s", error, pause_s, extra=where)
+                level = logging.DEBUG if isinstance(error, NotYet) else logging.WARNING
+                logger.log(level, "%s; trying again in %d s", error, pause_s, extra=where)
         return disposition
 
     await ensure_consumer(store.bus, to, consumer)
