@@ -36,7 +36,7 @@ CMD ["serve", "memory"]
 
 FROM base AS followup
 RUN --mount=from=wheels,source=/src/dist,target=/dist \
-    install-wheels /dist moot-followup moot-business "moot-bus[tracing]"
+    install-wheels /dist moot-followup moot-business moot-channels "moot-bus[tracing]"
 USER 10001
 CMD ["serve", "followup"]
 
@@ -48,7 +48,7 @@ CMD ["serve", "context"]
 
 FROM base AS gateway
 RUN --mount=from=wheels,source=/src/dist,target=/dist \
-    install-wheels /dist moot-gateway moot-followup moot-business "moot-bus[tracing]"
+    install-wheels /dist moot-gateway moot-followup moot-business moot-channels "moot-bus[tracing]"
 USER 10001
 EXPOSE 8000
 CMD ["serve", "gateway"]

@@ -101,6 +101,7 @@ services:
       - settings/gateway.txt
       - settings/payments.txt
       - settings/notifications.txt
+      - settings/channels.txt
       - *own-settings
     environment:
       <<: *environment
@@ -140,7 +141,7 @@ services:
     image: ${MOOT_IMAGE:-moot}-followup:${FOLLOWUP_TAG:-0.1.0}
     build: { <<: *build, target: followup }
     command: [serve, followup]
-    env_file: [settings/shared.txt, settings/notifications.txt, *own-settings]
+    env_file: [settings/shared.txt, settings/notifications.txt, settings/channels.txt, *own-settings]
     environment:
       <<: *environment
       MOOT_NATS_USER: followup
@@ -206,6 +207,7 @@ services:
       - settings/agents.txt
       - settings/database.txt
       - settings/notifications.txt
+      - settings/channels.txt
       - settings/payments.txt
       - *own-settings
     restart: "no"

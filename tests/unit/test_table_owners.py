@@ -12,6 +12,7 @@ SOURCES = {
     for file in ROOT.glob(f"{folder}/moot_*/**/*.py")
 }
 OWNERS = {
+    "channels": ("moot_channels/",),
     "conversations": ("moot_gateway/directory", "moot_log/listing"),
     "knowledge": ("moot_context/",),
     "memory": ("moot_memory/",),

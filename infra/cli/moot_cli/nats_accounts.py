@@ -33,7 +33,10 @@ _RUNS_AGENTS = Needs(
 SERVICES = {
     "gateway": Needs(
         reads=("teams", "memory"),
-        writes=("log", "blobs", "snapshots", "conversations", "knowledge", "records", "routes", "schedules", "tokens"),
+        writes=(
+            *("log", "blobs", "snapshots", "channels", "conversations"),
+            *("knowledge", "records", "routes", "schedules", "tokens"),
+        ),
         asks=("coordinator", "context", "memory", "audit", "workspace"),
         pulls_orders=True,
     ),
@@ -49,7 +52,7 @@ SERVICES = {
     "context": Needs(reads=("teams", "memory"), writes=("blobs", "knowledge"), asks=("memory",)),
     "memory": Needs(writes=("memory",)),
     "audit": Needs(
-        reads=("knowledge", "schedules", "teams"),
+        reads=("channels", "knowledge", "schedules", "teams"),
         writes=("log", "blobs", "snapshots", "conversations", "memory", "records", "tokens"),
         asks=("memory", "workspace"),
         erases=True,

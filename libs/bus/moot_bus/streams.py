@@ -9,7 +9,10 @@ from moot_contracts import subjects
 
 LOG = "MOOT_LOG"
 BLOBS = "moot_blobs"
-TABLES = ("conversations", "knowledge", "memory", "records", "routes", "schedules", "snapshots", "teams", "tokens")
+TABLES = (
+    *("channels", "conversations", "knowledge", "memory", "records"),
+    *("routes", "schedules", "snapshots", "teams", "tokens"),
+)
 
 
 def bucket(table: str) -> str:

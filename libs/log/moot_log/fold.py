@@ -106,6 +106,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
             state.handed_to = event
         case e.ClaimsChanged():
             state.context = state.context.model_copy(update={"claims": event.claims})
+        case e.ChannelEvent():
+            state.channel_seq = event.seq
         case e.NoticeAccepted():
             state.notice_accepted = True
         case e.ConversationForked():

@@ -330,6 +330,8 @@ class State:
     payments: frozenset[str] = frozenset()
     """The ids of those recorded."""
     notice_accepted: bool = False
+    channel_seq: int = 0
+    """Of the last event about a chat app. The plug-in that folds those checks by it that it has missed none."""
     erased: bool = False
     cost_usd: float = 0
     crew: Crew | None = None

@@ -50,14 +50,16 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
             ws_per_message_deflate=False,
         )
     )
-    serving = asyncio.create_task(server.serve([listener]))
-    reopening = bus.spawn(keep_reopening(gateway))
-    try:
-        yield Offer(url=url)
-    finally:
-        reopening.cancel()
-        server.should_exit = True
-        while not serving.done():
-            gateway.streams.end_all()
-            await asyncio.wait([serving], timeout=0.1)
-        await serving
+    # Not left to uvicorn, so that a plug-in's router that cannot start stops the service with its own error.
+    async with app.router.lifespan_context(app):
+        serving = asyncio.create_task(server.serve([listener]))
+        reopening = bus.spawn(keep_reopening(gateway))
+        try:
+            yield Offer(url=url)
+        finally:
+            reopening.cancel()
+            server.should_exit = True
+            while not serving.done():
+                gateway.streams.end_all()
+                await asyncio.wait([serving], timeout=0.1)
+            await serving

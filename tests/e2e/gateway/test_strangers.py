@@ -12,6 +12,7 @@ from moot_gateway.tokens import Caller, _key
 from tests.support.gateway import named_token, problem, web_socket
 
 OPEN = {"GET /healthz", "GET /readyz", "GET /v1/site", "POST /v1/tokens", "POST /v1/payments/stripe"}
+OPEN |= {"GET /v1/channels/{channel}", "POST /v1/channels/{channel}"}
 OWN = "/v1/conversations/{id}"
 CUSTOMERS = {
     *("GET /v1/me", "GET /v1/teams", "GET /v1/memory", "DELETE /v1/memory", "POST /v1/agui/{team}"),
