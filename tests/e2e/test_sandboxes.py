@@ -7,7 +7,9 @@ from datetime import datetime
 import pytest
 
 from moot_contracts.requests import SAVE_FACTS, NewFact, SaveFacts
+from tests.support.flows import open_waits
 from tests.support.gateway import problem, web_socket
+from tests.support.mode_script import Script
 from tests.support.model_server import Reply
 from tests.support.stack import Chat
 from tests.support.workshop import calls, decide, labels, last_request, outcomes, script
@@ -102,3 +104,18 @@ def test_what_was_open_ends_when_the_last_copied_event_happened(stack, chat):
     passed_ms = (datetime.fromisoformat(cut["at"]) - datetime.fromisoformat(began)).total_seconds() * 1000
     assert closing[0]["durationMs"] == pytest.approx(passed_ms, abs=3)
     assert marker["at"] > cut["at"]
+
+
+def test_a_safe_tool_has_no_effect_through_its_context_either(stack):
+    chat = stack.chat("flows")
+    chat.ask("handed")
+    for fields, waits in ({}, []), ({"runTools": ["remind"]}, [("message", "Remind them.")]):
+        Script(stack.model, clerk=[Reply(calls=[("remind", {"when": "2d"})]), "Noted."])
+        sandbox = sandbox_of(chat, **fields)
+        assert (outcomes(sandbox.ask("Remind me")), open_waits(sandbox)) == ([("remind", "complete")], waits)
+
+
+def test_the_command_makes_one_only_when_asked(stack, chat):
+    plain, sandbox = (stack.moot("fork", chat.id, "--at=1", *more).stdout.strip() for more in ([], ["--sandbox"]))
+    reads = [stack.request("GET", f"/v1/conversations/{each}", token=chat.token) for each in (plain, sandbox)]
+    assert [each.status_code for each in reads] == [200, 404]

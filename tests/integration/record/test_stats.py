@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from moot_audit.stats import compute_stats
+from moot_bus import metrics
 from moot_contracts import events as e
 from moot_contracts.audit import StatsQuery
 from moot_log.forks import fork
@@ -140,4 +141,21 @@ async def test_each_agent_that_speaks_in_a_turn_has_a_run_and_only_the_last_its_
     assert {name: (each.turns, each.errors, each.tool_errors) for name, each in agents.items()} == {
         "lead": (1, 0, {}),
         "clerk": (1, 1, {"look": 1}),
+    }
+
+
+async def test_the_metrics_charge_a_specialists_trouble_to_its_own_release(record):
+    on_canary = e.RunOrdered(service="specialists", release="v2", team="metered", user_id="u")
+    events = turn(1, 1, *delegation("expert", on_canary, answer("expert", fallback_from="big"), failure("failed")))
+    events[0].team, events[-1].source, key = "metered", "reference", await record.create(team="metered")
+    for event in events:
+        await record.write(key, lambda draft, event=event: draft.add(event))
+    await metrics.answer_scrapes(record.bus.client, "test")
+    [troubles] = [each for each in await metrics.gather(record.bus.client, 1) if each.name == "moot_troubles"]
+    ours = [each for each in troubles.samples if each.labels["team"] == "metered"]
+    assert {(each.labels["release"], each.labels["kind"]): each.value for each in ours} == {
+        ("v2", "fallback"): 1,
+        ("v2", "tool_error"): 1,
+        ("v2", "error"): 1,
+        ("stable", "reference"): 1,
     }

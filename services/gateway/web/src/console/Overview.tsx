@@ -14,45 +14,50 @@ import {
 } from "recharts";
 import { viewOf } from "../teamViews";
 import { dollars, duration, humanize } from "../text/format";
+import { useLanguage } from "../text/words";
 import { ModelNotes } from "./ModelProblems";
+import { useOverviewWords } from "./overviewWords";
 import { Page } from "./Page";
 import { useApi, useTeams } from "./session";
 import { Table } from "./Table";
+import "./overview.css";
 
 const DAY_MS = 86_400_000;
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
 const STILL = { isAnimationActive: false };
 
 export function Overview() {
+  const words = useOverviewWords();
+  const language = useLanguage();
   const [days, setDays] = useState(14);
   const [team, setTeam] = useState("");
   const teams = useTeams().data?.teams;
   const { data, error } = useApi<Stats>("/v1/stats", { days, team: team || undefined }, 30_000);
-  const stages = Object.assign({}, ...(teams ?? []).map((each) => viewOf(each)?.words("en").stages));
+  const stages = Object.assign({}, ...(teams ?? []).map((each) => viewOf(each)?.words(language).stages));
   const filters = (
     <>
-      <select className="field" aria-label="Team" value={team} onChange={({ target }) => setTeam(target.value)}>
-        <option value="">All teams</option>
+      <select className="field" aria-label={words.team} value={team} onChange={({ target }) => setTeam(target.value)}>
+        <option value="">{words.allTeams}</option>
         {teams?.map(({ name }) => (
           <option key={name}>{name}</option>
         ))}
       </select>
       <select
         className="field"
-        aria-label="Period"
+        aria-label={words.period}
         value={days}
         onChange={({ target }) => setDays(Number(target.value))}
       >
         {[7, 14, 30, 90].map((count) => (
           <option key={count} value={count}>
-            Last {count} days
+            {words.lastDays(count)}
           </option>
         ))}
       </select>
     </>
   );
   return (
-    <Page title="Overview" tools={filters} error={error}>
+    <Page title={words.overview} tools={filters} error={error}>
       {data && (
         <>
           <Totals total={data.total} />
@@ -61,25 +66,33 @@ export function Overview() {
             <Daily figures={data.by.day ?? {}} days={days} />
             <Funnel funnel={data.total.funnel} stages={stages} />
           </div>
-          <Breakdown by="Release" figures={data.by.release} />
-          <Breakdown by="Agent" figures={data.by.agent} />
+          <Breakdown by="release" figures={data.by.release} />
+          <Breakdown by="agent" figures={data.by.agent} />
         </>
       )}
     </Page>
   );
 }
 
+const count = (value = 0) => value.toLocaleString("en");
+const ratings = ({ ratedUp, ratedDown }: Figures) => `${count(ratedUp)} / ${count(ratedDown)}`;
+
 function Totals({ total }: { total: Figures }) {
+  const words = useOverviewWords();
   const figures = {
-    Conversations: total.conversations.toLocaleString("en"),
-    Turns: total.turns.toLocaleString("en"),
-    Cost: dollars(total.costUsd),
-    "Median turn": total.latencyMs ? duration(total.latencyMs.p50) : "–",
-    "Failed turns": total.errors.toLocaleString("en"),
-    "Prompt cache hits": `${Math.round(total.cacheHitRate * 100)}%`,
+    [words.conversations]: count(total.conversations),
+    [words.turns]: count(total.turns),
+    [words.cost]: dollars(total.costUsd),
+    [words.medianTurn]: total.latencyMs ? duration(total.latencyMs.p50) : "–",
+    [words.cacheHits]: `${Math.round(total.cacheHitRate * 100)}%`,
+    [words.failedTurns]: count(total.errors),
+    [words.toolErrors]: count(total.failedToolCalls),
+    [words.fallbacks]: count(total.fallbacks),
+    [words.references]: count(total.referenceAnswers),
+    [words.ratings]: ratings(total),
   };
   return (
-    <dl className="totals">
+    <dl className="totals ten">
       {Object.entries(figures).map(([name, value]) => (
         <div key={name} className="card">
           <dt className="muted small">{name}</dt>
@@ -91,10 +104,10 @@ function Totals({ total }: { total: Figures }) {
 }
 
 function Daily({ figures, days }: { figures: Record<string, Figures>; days: number }) {
+  const words = useOverviewWords();
   const rows = Array.from({ length: days }, (_, index) => {
     const day = new Date(Date.now() - (days - 1 - index) * DAY_MS).toISOString().slice(0, 10);
-    const { costUsd = 0, errors = 0, failedModelCalls = 0, latencyMs } = figures[day] ?? {};
-    return { day: day.slice(5), costUsd, errors, failedModelCalls, ...latencyMs };
+    return { costUsd: 0, errors: 0, ...figures[day], ...figures[day]?.latencyMs, day: day.slice(5) };
   });
   const frame = (format: (value: number) => string, allowDecimals = true) => (
     <>
@@ -111,26 +124,29 @@ function Daily({ figures, days }: { figures: Record<string, Figures>; days: numb
   );
   return (
     <>
-      <Chart title="Cost by day (UTC)">
+      <Chart title={words.costByDay}>
         <BarChart data={rows}>
           {frame(dollars)}
-          <Bar dataKey="costUsd" name="Cost" fill="var(--accent)" radius={3} {...STILL} />
+          <Bar dataKey="costUsd" name={words.cost} fill="var(--accent)" radius={3} {...STILL} />
         </BarChart>
       </Chart>
-      <Chart title="Time to finish a turn">
+      <Chart title={words.latency}>
         <LineChart data={rows}>
           {frame(duration)}
           <Legend iconSize={9} />
-          <Line dataKey="p50" name="Median" stroke="var(--accent)" strokeWidth={2} connectNulls {...STILL} />
-          <Line dataKey="p95" name="95th percentile" stroke="var(--warn)" strokeWidth={2} connectNulls {...STILL} />
+          <Line dataKey="p50" name={words.median} stroke="var(--accent)" strokeWidth={2} connectNulls {...STILL} />
+          <Line dataKey="p95" name={words.p95} stroke="var(--warn)" strokeWidth={2} connectNulls {...STILL} />
         </LineChart>
       </Chart>
-      <Chart title="Errors">
+      <Chart title={words.errors}>
         <BarChart data={rows}>
           {frame(String, false)}
           <Legend iconSize={9} />
-          <Bar dataKey="errors" name="Failed turns" fill="var(--bad)" radius={3} {...STILL} />
-          <Bar dataKey="failedModelCalls" name="Failed model calls" fill="var(--warn)" radius={3} {...STILL} />
+          <Bar dataKey="errors" name={words.failedTurns} fill="var(--bad)" radius={3} {...STILL} />
+          <Bar dataKey="failedToolCalls" name={words.toolErrors} fill="var(--warn)" radius={3} {...STILL} />
+          <Bar dataKey="failedModelCalls" name={words.failedModelCalls} fill="var(--ink)" radius={3} {...STILL} />
+          <Bar dataKey="fallbacks" name={words.fallbacks} fill="var(--accent)" radius={3} {...STILL} />
+          <Bar dataKey="referenceAnswers" name={words.references} fill="var(--muted)" radius={3} {...STILL} />
         </BarChart>
       </Chart>
     </>
@@ -147,12 +163,13 @@ function Chart({ title, children }: { title: string; children: ReactElement }) {
 }
 
 function Funnel({ funnel, stages }: { funnel: Record<string, number>; stages: Record<string, string> }) {
+  const words = useOverviewWords();
   const most = Math.max(0, ...Object.values(funnel));
   return (
-    <figure className="card stack" aria-label="Conversations by stage reached">
-      <h2>Conversations by stage reached</h2>
+    <figure className="card stack" aria-label={words.funnel}>
+      <h2>{words.funnel}</h2>
       {most === 0 ? (
-        <p className="muted">No conversation has reported a stage.</p>
+        <p className="muted">{words.noStage}</p>
       ) : (
         <dl className="funnel">
           {Object.keys({ ...stages, ...funnel }).map((stage) => (
@@ -169,21 +186,28 @@ function Funnel({ funnel, stages }: { funnel: Record<string, number>; stages: Re
   );
 }
 
-function Breakdown({ by, figures = {} }: { by: string; figures?: Record<string, Figures> }) {
+function Breakdown({ by, figures = {} }: { by: "release" | "agent"; figures?: Record<string, Figures> }) {
+  const words = useOverviewWords();
   return (
     <Table
-      label={`By ${by.toLowerCase()}`}
+      label={words[by].label}
       rows={Object.entries(figures).sort(([, a], [, b]) => b.costUsd - a.costUsd)}
       keyOf={([name]) => name}
-      empty={`No ${by.toLowerCase()} has worked in this period.`}
+      empty={words[by].empty}
       columns={{
-        [by]: ([name]) => <strong>{name}</strong>,
-        Runs: ([, each]) => each.turns,
-        Failed: ([, each]) => each.errors,
-        "Model calls": ([, each]) => each.modelCalls,
-        Median: ([, each]) => each.latencyMs && duration(each.latencyMs.p50),
-        "95th percentile": ([, each]) => each.latencyMs && duration(each.latencyMs.p95),
-        Cost: ([, each]) => dollars(each.costUsd),
+        [words[by].name]: ([name]) => <strong>{name}</strong>,
+        [words.runs]: ([, each]) => count(each.runs),
+        [words.troubled]: ([, { troubledRuns }]) =>
+          troubledRuns ? <span className="tag warn">{count(troubledRuns)}</span> : 0,
+        [words.failed]: ([, each]) => count(each.failedRuns),
+        [words.toolErrors]: ([, each]) => count(each.failedToolCalls),
+        [words.fallbacks]: ([, each]) => count(each.fallbacks),
+        [words.references]: ([, each]) => count(each.referenceAnswers),
+        [words.ratings]: ([, each]) => ratings(each),
+        [words.modelCalls]: ([, each]) => count(each.modelCalls),
+        [words.median]: ([, each]) => each.latencyMs && duration(each.latencyMs.p50),
+        [words.p95]: ([, each]) => each.latencyMs && duration(each.latencyMs.p95),
+        [words.cost]: ([, each]) => dollars(each.costUsd),
       }}
     />
   );

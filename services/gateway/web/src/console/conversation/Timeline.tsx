@@ -3,6 +3,7 @@ import { useState } from "react";
 import { dollars, duration, humanize } from "../../text/format";
 import { SpanDialog } from "./SpanDialog";
 import { type Span, spansOf } from "./spans";
+import { useTimelineWords } from "./timelineWords";
 
 /** Failures that Moot mends by itself, with another try. */
 const MENDED = ["rate_limited", "adapted", "no_room", "attachment"];
@@ -15,19 +16,20 @@ function flatten(span: Span, depth = 0): [Span, number][] {
 
 export function Timeline({ events }: { events: MootEvent[] }) {
   const [chosen, setChosen] = useState<Span>();
-  const roots = spansOf(events);
+  const words = useTimelineWords();
+  const roots = spansOf(events, words);
   const last = events.at(-1);
-  if (!last || roots.length === 0) return <p className="empty">No turn has started.</p>;
+  if (!last || roots.length === 0) return <p className="empty">{words.empty}</p>;
   return (
     <div className="table-scroll timeline-frame">
-      <table className="timeline" aria-label="Timeline">
+      <table className="timeline" aria-label={words.timeline}>
         <thead>
           <tr>
-            <th>Step</th>
-            <th className="track" aria-label="Waterfall" />
-            <th>Time</th>
-            <th>Tokens in / out</th>
-            <th>Cost</th>
+            <th>{words.step}</th>
+            <th className="track" aria-label={words.waterfall} />
+            <th>{words.time}</th>
+            <th>{words.tokens}</th>
+            <th>{words.cost}</th>
           </tr>
         </thead>
         {roots.map((root) => (
@@ -59,6 +61,7 @@ interface RowProps {
 }
 
 function Row({ span, depth, root, last, onChoose }: RowProps) {
+  const words = useTimelineWords();
   const length = ({ opening, closing }: Span) => Math.max(0, time(closing ?? last) - time(opening));
   const share = (ms: number) => `${Math.min(100, (100 * ms) / (length(root) || 1))}%`;
   const used = span.inputTokens + span.outputTokens > 0;
@@ -71,9 +74,16 @@ function Row({ span, depth, root, last, onChoose }: RowProps) {
           <button type="button" title={span.name} onClick={onChoose}>
             {span.name}
           </button>
-          {trouble && <span className={`tag ${MENDED.includes(trouble) ? "warn" : "bad"}`}>{humanize(trouble)}</span>}
+          {trouble && (
+            <span className={`tag ${MENDED.includes(trouble) ? "warn" : "bad"}`}>
+              {words.troubles[trouble] ?? humanize(trouble)}
+            </span>
+          )}
           {closing && "source" in closing && closing.source === "reference" && (
-            <span className="tag warn">Reference answer</span>
+            <span className="tag warn">{words.reference}</span>
+          )}
+          {closing?.type === "model_complete" && closing.fallbackFrom && (
+            <span className="tag warn">{words.fallback(closing.fallbackFrom)}</span>
           )}
         </td>
         <td className="track">
@@ -83,7 +93,7 @@ function Row({ span, depth, root, last, onChoose }: RowProps) {
         </td>
         <td>
           {span.kind !== "history" &&
-            (closing ? duration(length(span)) : span.kind === "queue" ? "waiting" : "running")}
+            (closing ? duration(length(span)) : span.kind === "queue" ? words.waiting : words.running)}
         </td>
         <td>{used && `${span.inputTokens.toLocaleString("en")} / ${span.outputTokens.toLocaleString("en")}`}</td>
         <td>{used && dollars(span.costUsd)}</td>

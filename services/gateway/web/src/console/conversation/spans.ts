@@ -1,4 +1,5 @@
 import type { HistoryTrimmed, MootEvent } from "@moot/client";
+import type { TimelineWords } from "./timelineWords";
 
 /** One row of the waterfall: something that took time, or a change to the history that a model is sent. */
 export interface Span {
@@ -19,10 +20,10 @@ export interface Span {
 }
 
 /** The turns, and the tasks of sub-agents that run outside turns, each with all that it caused. */
-export function spansOf(events: MootEvent[]): Span[] {
+export function spansOf(events: MootEvent[], words: TimelineWords): Span[] {
   const roots: Span[] = [];
   const byKey = new Map<string, Span>();
-  for (const event of events) {
+  for (const event of withoutForkGaps(events)) {
     const run = event.runId ?? event.turnId ?? "";
     const open = (key: string, kind: Span["kind"], name: string, parentRun = run) => {
       const parent = byKey.get(parentRun);
@@ -61,7 +62,7 @@ export function spansOf(events: MootEvent[]): Span[] {
     };
     switch (event.type) {
       case "turn_start":
-        open(run, "turn", `Turn ${roots.filter(({ kind }) => kind === "turn").length + 1} · ${event.release}`);
+        open(run, "turn", `${words.turn(roots.filter(({ kind }) => kind === "turn").length + 1)} · ${event.release}`);
         break;
       case "agent_start":
         open(run, "agent", event.agentName, event.parentRunId);
@@ -71,25 +72,28 @@ export function spansOf(events: MootEvent[]): Span[] {
         break;
       case "model_queued":
         // A run that is taken over while it waits may be queued again.
-        if (!byKey.has(`${run} queue`)) open(`${run} queue`, "queue", "Queued for the model");
+        if (!byKey.has(`${run} queue`)) open(`${run} queue`, "queue", words.queued);
         break;
       case "model_admitted":
         endWait("completed");
         break;
       case "model_start": {
         endWait("completed");
-        const purpose = /^compaction\b/.test(event.step) ? "Summary · " : "";
+        const purpose = /^compaction\b/.test(event.step) ? `${words.summary} · ` : "";
         open(`${run} model ${event.step}`, "model", purpose + event.model);
         break;
       }
       case "history_trimmed":
-        mark("History trimmed", whatWasTrimmed(event));
+        mark(words.trimmed, whatWasTrimmed(event, words));
+        break;
+      case "conversation_forked":
+        mark(words.forked(event.by));
         break;
       case "compacted":
-        mark("History compacted");
+        mark(words.compacted);
         break;
       case "compaction_failed":
-        mark("Compaction", event.message, "failed");
+        mark(words.compaction, event.message, "failed");
         break;
       case "tool_start": {
         // A call that is started again after a crash is still one call.
@@ -98,7 +102,7 @@ export function spansOf(events: MootEvent[]): Span[] {
         break;
       }
       case "approval_requested":
-        open(event.decisionId, "approval", `Approval of ${event.toolName}`);
+        open(event.decisionId, "approval", words.approval(event.toolName));
         break;
       case "error":
         explain(byKey.get(run), [event.code, event.detail].filter(Boolean).join(": "));
@@ -140,20 +144,23 @@ export function spansOf(events: MootEvent[]): Span[] {
   return roots;
 }
 
-const TRIM_REASONS: Record<string, string> = {
-  window: "To fit the context window",
-  attachment: "The model could not take a file",
-  refusal: "After a refusal",
-};
+/** What a fork closed ended with its last copied event. An older release gave it the fork's time, maybe days later. */
+function withoutForkGaps(events: MootEvent[]): MootEvent[] {
+  const forks = events.filter((event) => event.type === "conversation_forked");
+  return events.map((event) => {
+    const fork = forks.find(({ atSeq, seq }) => atSeq < event.seq && event.seq < seq);
+    const cut = fork && events.find(({ seq }) => seq === fork.atSeq);
+    return cut ? { ...event, at: cut.at } : event;
+  });
+}
 
-function whatWasTrimmed({ reason, results = [], attachments = [], turns = [], longestText }: HistoryTrimmed): string {
-  const counted = ({ length }: unknown[], noun: string, fate: string) =>
-    length > 0 && `${length} ${noun}${length === 1 ? "" : "s"} ${fate}`;
+function whatWasTrimmed(trimmed: HistoryTrimmed, words: TimelineWords): string {
+  const { reason, results = [], attachments = [], turns = [], longestText } = trimmed;
   const changes = [
-    counted(results, "tool result", "cleared"),
-    counted(attachments, "file", "left out"),
-    counted(turns, "turn", "left out"),
-    longestText && `texts cut to ${longestText.toLocaleString("en")} characters`,
+    results.length > 0 && words.resultsCleared(results.length),
+    attachments.length > 0 && words.filesLeftOut(attachments.length),
+    turns.length > 0 && words.turnsLeftOut(turns.length),
+    longestText && words.textsCut(longestText.toLocaleString("en")),
   ];
-  return [TRIM_REASONS[reason] ?? reason, changes.filter(Boolean).join(", ")].filter(Boolean).join(": ");
+  return [words.trimReasons[reason] ?? reason, changes.filter(Boolean).join(", ")].filter(Boolean).join(": ");
 }
