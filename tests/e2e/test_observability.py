@@ -88,6 +88,8 @@ def test_one_scrape_has_every_services_figures_and_they_agree_with_the_log(watch
     assert total(found, "moot_tool_calls_total", tool="look", outcome="completed") == 1
     assert total(found, "moot_tool_calls_total", tool="explode", outcome="failed") == 1
     assert total(found, "moot_tool_calls_total", tool="not_started") == 1
+    assert total(found, "moot_troubles_total", release="stable", kind="tool_error") == 2
+    assert total(found, "moot_runs_total", team="workshop", release="stable") == 2
     assert total(found, "moot_http_requests_total", status="202") >= 1
     assert total(found, "moot_workers", service="coordinator", release="stable") == 1
 

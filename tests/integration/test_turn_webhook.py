@@ -77,6 +77,7 @@ async def test_only_new_turns_of_the_chosen_teams_are_sent(log, receiver, report
         large = {"rows": "x" * 300_000}
         end = await turn(log, "c", *"ab" * 300, output=large)
         await turn(log, "other", "Another team's.", team="bank")
+        await turn(log, "conv_sandbox_1", "An experiment.")
         for at in (end.seq, end.seq - 1):
             await fork(log, "c", at, "ann")
         await write_copies(log, "restored", [adopt(each, "c", "restored") async for each in log.read("c")], 0, REFILLED)

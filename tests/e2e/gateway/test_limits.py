@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.gateway import another_gateway, event_stream, problem, web_socket
 from tests.support.stack import wait_until
+from tests.support.stack import Chat
 from tests.support.workshop import script
 
 
@@ -68,6 +69,8 @@ def test_daily_spending_stops_one_customer_and_then_all_but_never_the_firm(new_s
     # Spent before this gateway starts: it knows from the log alone.
     cost = chats[0].ask("Hi").end["totalCostUsd"]
     stack.call("POST", f"{chats[0].path}/fork", json={"at": chats[0].events()[-1]["seq"]})  # which costs nothing
+    sandbox = stack.call("POST", f"{chats[1].path}/fork", json={"at": 1, "sandbox": True})["conversationId"]
+    Chat(stack, sandbox, stack.token).ask("Hi")  # which is not the user's spending
     url = another_gateway(stack, MOOT_DAILY_USD_PER_USER=cost * 0.99, MOOT_DAILY_USD=cost * 1.01)
 
     assert refused(send(chats[0], url), "spending_limit")

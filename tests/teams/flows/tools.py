@@ -60,7 +60,7 @@ def refund(ctx: ToolContext) -> str:
     return "100"
 
 
-@tool
+@tool(sandbox_safe=True)
 async def remind(ctx: ToolContext, when: str | None = None) -> str:
     """Remind, or stop reminding."""
     return await ctx.schedule("Remind them.", when, "nudge") if when else str(await ctx.unschedule("nudge"))

@@ -5,6 +5,7 @@ import { useStore } from "zustand";
 import { defineWords } from "../text/words";
 import { openThread } from "../thread/store";
 import { Thread } from "../thread/Thread";
+import { isSandbox, SandboxTag } from "./conversation/Fork";
 import { Page } from "./Page";
 import { moot, useTeams } from "./session";
 
@@ -59,7 +60,16 @@ function Chat({ team, id }: { team: TeamInfo; id?: string }) {
     </Link>
   );
   return (
-    <Page title={words.chatWith(team.name)} tools={inspect} fills>
+    <Page
+      title={words.chatWith(team.name)}
+      tools={
+        <>
+          {isSandbox(conversationId) && <SandboxTag />}
+          {inspect}
+        </>
+      }
+      fills
+    >
       <div className="pane">
         <Thread key={opened} thread={thread} approves={APPROVES} />
       </div>

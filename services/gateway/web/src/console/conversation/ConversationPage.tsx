@@ -1,7 +1,6 @@
-import { type ConversationRef, EMPTY_VIEW, fold, type MootEvent, runningAnswer, type View } from "@moot/client";
-import { GitFork } from "lucide-react";
+import { EMPTY_VIEW, fold, type MootEvent, runningAnswer, type View } from "@moot/client";
 import { useMemo, useRef, useState } from "react";
-import { Link, useLocation } from "wouter";
+import { Link } from "wouter";
 import { viewOf } from "../../teamViews";
 import { dollars, moment } from "../../text/format";
 import { defineWords, useLanguage } from "../../text/words";
@@ -14,6 +13,7 @@ import { ClientName } from "../ClientName";
 import { Page } from "../Page";
 import { moot, useIsAdmin, useMe, useTeams } from "../session";
 import { useCommonWords } from "../words";
+import { ForkButtons, ForkMark } from "./Fork";
 import { HandoverBar } from "./HandoverBar";
 import { RawEvents } from "./RawEvents";
 import { Timeline } from "./Timeline";
@@ -69,7 +69,6 @@ export function ConversationPage({ id }: { id: string }) {
   const { events: all, error, connected } = useEvents(conversation);
   const [at, setAt] = useState<number>();
   const [tab, setTab] = useState<(typeof TABS)[number]>("timeline");
-  const [, navigate] = useLocation();
   const admin = useIsAdmin();
   const events = at === undefined ? all : all.filter(({ seq }) => seq <= at);
   const view = useFold(events);
@@ -86,13 +85,6 @@ export function ConversationPage({ id }: { id: string }) {
   const working = runningAnswer(view) || view.crew.some(({ status }) => status === "working" || status === "waiting");
   const cost = events.reduce((sum, event) => sum + ((event.type === "model_complete" && event.costUsd) || 0), 0);
 
-  async function fork() {
-    const made = await moot.http.request<ConversationRef>("POST", `${conversation.path}/fork`, {
-      json: { at: view.seq },
-    });
-    navigate(`/conversations/${made.conversationId}`);
-  }
-
   const tools = created && (
     <>
       {live && working && <Act does={() => conversation.cancel({ onlyTurn: true })}>{words.stop}</Act>}
@@ -101,16 +93,7 @@ export function ConversationPage({ id }: { id: string }) {
           {words.backToChat}
         </Link>
       )}
-      {admin && forked && (
-        <Link href={`/teams/${created.team}/chat/${id}`} className="button">
-          Continue as the user
-        </Link>
-      )}
-      {admin && (
-        <Act does={fork} effect="fork">
-          <GitFork /> Fork from event {view.seq}
-        </Act>
-      )}
+      {admin && <ForkButtons id={id} team={created.team} at={view.seq} forked={forked} />}
     </>
   );
   return (
@@ -124,14 +107,9 @@ export function ConversationPage({ id }: { id: string }) {
         <p className="muted small">
           <ClientName userId={created.userId} /> · {created.team} · {moment(created.at, language)} · {dollars(cost)} ·{" "}
           <code>{id}</code>
-          {forked && (
-            <>
-              {" · "}
-              <Link href={`/conversations/${forked.fromConversationId}`}>Forked at event {forked.atSeq}</Link>
-            </>
-          )}
         </p>
       )}
+      {forked && <ForkMark forked={forked} />}
       {all.length > 0 && (
         <Slider shown={events.at(-1)} last={all.at(-1)?.seq ?? 1} live={live} connected={connected} onChange={setAt} />
       )}
