@@ -160,7 +160,7 @@ class DocumentTitles(Contract):
     titles: list[str]
 
 
-LIST_CONVERSATIONS = Verb("audit", "conversations", ConversationQuery, Conversations, timeout_s=5)
+LIST_CONVERSATIONS = Verb("audit", "conversations", ConversationQuery, Conversations, timeout_s=3)
 LIST_QUESTIONS = Verb("audit", "questions", QuestionQuery, Questions, timeout_s=30)
 FIND_IMPACT = Verb("audit", "impact", ImpactQuery, Impact, timeout_s=120)
 LIST_SOURCES = Verb("audit", "sources", SourceQuery, SourceNames, timeout_s=30)

@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from moot_audit import tables
+from moot_audit.index.projection import Index
 from moot_audit.tables import to_row
 from moot_bus.bus import Bus
 from moot_bus.errors import MootError, Refused
@@ -36,6 +37,7 @@ SPILLED = "spilled"
 class Copy:
     def __init__(self, log: Log, database: Database) -> None:
         self.log, self.bus, self.database = log, log.bus, database
+        self.index = Index(log, database)
         self._catching_up = asyncio.Lock()
 
     @classmethod
@@ -67,7 +69,17 @@ class Copy:
                     return end
 
     async def rebuild(self, progress: Progress = silently, *, force: bool = False) -> int:
-        """Drop the rows and copy the log again, in one transaction. Returns the number of events."""
+        """Drop the rows and copy the log again, in one transaction, and then the index. Returns the events' number."""
+        events = await self._copy_again(progress, force)
+        await self.index.rebuild()
+        return events
+
+    async def scrub(self) -> None:
+        """Leave nothing of deleted rows in an SQLite file."""
+        await self.index.compact()
+        await self.database.scrub(vacuum=True)
+
+    async def _copy_again(self, progress: Progress, force: bool) -> int:
         while True:
             await self.catch_up()
             saved, end = await self.database.position(_EVENTS), await end_of_log(self.log)
@@ -112,6 +124,7 @@ class Copy:
         """Returns what may be copied: of an erased conversation, only the tombstone."""
         erasures = tables.erasures
         if tombstones := {key for key, record in found if is_tombstone(record)}:
+            await self.index.forget(connection, tombstones)
             for table in tables.COPIED:
                 await connection.execute(table.delete().where(table.c.conversation_id.in_(tombstones)))
             pending = [{"conversation_id": key, "finished": False} for key in tombstones]

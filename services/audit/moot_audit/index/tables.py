@@ -1,0 +1,85 @@
+"""The index's tables. Times are microseconds since 1970."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy.dialects.postgresql import ARRAY
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+metadata = MetaData()
+
+listing = Table(
+    "audit_listing",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("team", Text, nullable=False),
+    # Its latest activity, moved on as far as it takes to be unique.
+    Column("place", BigInteger, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+texts = Table(
+    "audit_texts",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("source", Text, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+contacts = Table(
+    "audit_contacts",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("user_id", Text, nullable=False),
+    Column("team", Text, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+terms = Table(
+    "audit_terms",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("place", BigInteger, nullable=False),
+    Column("terms", LargeBinary().with_variant(ARRAY(Integer), "postgresql"), nullable=False),
+)
+
+turns = Table(
+    "audit_turns",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("turn_id", Text, primary_key=True),
+    Column("user_id", Text, nullable=False),
+    Column("team", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    # Why staff should look at it, with spaces between. Null: they need not.
+    Column("reasons", Text),
+    Column("data", Text, nullable=False),
+)
+
+sources = Table(
+    "audit_sources",
+    metadata,
+    Column("source_id", BigInteger, primary_key=True, autoincrement=False),
+    *(Column(name, Text, nullable=False) for name in ("kind", "team", "name", "cites", "document", "text")),
+)
+"""What answers can rest on: passages, tools, models and releases."""
+
+uses = Table(
+    "audit_uses",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("turn_id", Text, primary_key=True),
+    Column("source_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", BigInteger, nullable=False),
+    Column("via", Text, nullable=False),
+)
+
+BY_CONVERSATION = (listing, texts, contacts, turns, uses)
+"""With `terms`, whose rows only `Postings` may change."""
+
+
+def micros(at: datetime) -> int:
+    return (at.replace(tzinfo=at.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
