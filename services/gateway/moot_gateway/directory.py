@@ -5,6 +5,7 @@ import asyncio
 from moot_bus.bus import Bus
 from moot_bus.table import Row
 from moot_contracts.http import ConversationSummary
+from moot_contracts.subjects import is_sandbox
 from moot_log.listing import entry_key, title_of
 from moot_log.projection import Projection
 
@@ -39,12 +40,15 @@ class Directory(Projection):
         key = entry_key(user_id, conversation_id)
         await self._table.update(key, with_title, self._untitled.pop(key, None))
 
-    async def listed(self, user_id: str | None, search: str = "") -> list[ConversationSummary]:
+    async def listed(
+        self, user_id: str | None, search: str = "", *, sandboxes: bool = False
+    ) -> list[ConversationSummary]:
         """Newest first. Without a user, everybody's. Every word of `search` must be in the title, team or an id."""
         if not user_id:
             await self.catch_up()
         rows = await self._table.rows(entry_key(user_id, "*")) if user_id else self._all
         summaries = await asyncio.to_thread(_select, list(rows.values()), search.casefold().split())
+        summaries = [each for each in summaries if sandboxes or not is_sandbox(each.conversation_id)]
         return sorted(summaries, key=lambda summary: summary.created_at, reverse=True)
 
     async def _reset(self) -> None:
