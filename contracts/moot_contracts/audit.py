@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from moot_contracts.base import Contract, Incoming, now
-from moot_contracts.events import AnswerFlagged, TokenUsage
+from moot_contracts.events import TokenUsage
 from moot_contracts.requests import Request, Verb
 
 Dimension = Literal["day", "team", "agent", "release"]
@@ -139,24 +139,6 @@ class CopyIdentity(Contract):
     copy_id: str
 
 
-class FlagQuery(Request):
-    limit: int = Field(100, ge=1, le=500)
-    offset: int = Field(0, ge=0)
-    teams: list[str] | None = None
-
-
-class Flag(Contract):
-    user_id: str
-    team: str
-    event: AnswerFlagged
-
-
-class Flags(Contract):
-    flags: list[Flag]
-    """Newest first."""
-
-
-LIST_FLAGS = Verb("audit", "flags", FlagQuery, Flags, timeout_s=30)
 STATS = Verb("audit", "stats", StatsQuery, Stats, timeout_s=120)
 CLEAR_DELETED = Verb("audit", "clear", ClearDeleted, Cleared, timeout_s=10)
 IDENTIFY_COPY = Verb("audit", "identify", Request, CopyIdentity)

@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import Field
 
 from moot_contracts.base import VERSION, Contract, Incoming, Json
+from moot_contracts.events import FoundPassage
 
 
 class Request(Incoming):
@@ -62,6 +63,12 @@ class Passage(Contract):
     """What it holds for, such as a kind of visa."""
     confidence: float | None = None
     """The chance that it answers the query, from 0 to 1. Only a passage that has `asked_as` gets one."""
+    document: str = ""
+    """The name of its file in the team's knowledge."""
+
+    def for_the_log(self, *, with_text: bool = False) -> FoundPassage:
+        text, relevant = (self.text, self.relevant) if with_text else (None, None)
+        return FoundPassage(title=self.title, source=self.source, document=self.document, text=text, relevant=relevant)
 
 
 class Passages(Contract):
@@ -127,6 +134,8 @@ class ContextBlocks(Contract):
     """By kind, most important first."""
     unavailable: list[str] = Field(default_factory=list)
     """Sources that did not answer: `memory`, `knowledge`."""
+    passages: list[FoundPassage] = Field(default_factory=list)
+    """Where those of the block `knowledge` are from."""
 
 
 FactKind = Literal["profile", "goal", "preference", "note", "assessment", "order"]

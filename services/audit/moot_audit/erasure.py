@@ -126,7 +126,7 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
         progress(done, steps)
     await copy.catch_up()
     await _scrub_memory(copy, pending)
-    await copy.database.scrub(vacuum=True)
+    await copy.scrub()
     async with copy.database.transaction() as connection:
         for conversation_id in pending:
             finished = erasures.update().where(erasures.c.conversation_id == conversation_id).values(finished=True)

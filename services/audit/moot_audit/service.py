@@ -9,7 +9,7 @@ from functools import partial
 
 from moot_audit.deleting import Finisher
 from moot_audit.erasure import erase_older_than, prune_tokens
-from moot_audit.flags import list_flags
+from moot_audit.index.answering import answer_from
 from moot_audit.projection import Copy
 from moot_audit.stats import compute_stats
 from moot_bus.bus import Bus
@@ -19,11 +19,8 @@ from moot_bus.service_settings import Positive
 from moot_contracts.audit import (
     CLEAR_DELETED,
     IDENTIFY_COPY,
-    LIST_FLAGS,
     STATS,
     CopyIdentity,
-    FlagQuery,
-    Flags,
     Stats,
     StatsQuery,
 )
@@ -50,19 +47,16 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
             await copy.catch_up()
             return await compute_stats(copy.database, query)
 
-        async def flags(query: FlagQuery) -> Flags:
-            await copy.catch_up()
-            return await list_flags(copy.database, query)
-
         async def identify(_: Request) -> CopyIdentity:
             return CopyIdentity(copy_id=await copy.identity())
 
         await bus.answer(STATS, options.release, stats)
-        await bus.answer(LIST_FLAGS, options.release, flags)
+        await answer_from(copy.index, bus, options.release)
         await bus.answer(CLEAR_DELETED, options.release, (finisher := Finisher(copy)).clear)
         await bus.answer(IDENTIFY_COPY, options.release, identify)
         tasks = [
             bus.spawn(_run_periodically(copy.catch_up, _BATCH_S)),
+            bus.spawn(_run_periodically(copy.index.catch_up, _BATCH_S)),
             bus.spawn(_run_periodically(finisher.finish_and_wait, 0)),
             bus.spawn(_run_periodically(partial(prune_tokens, bus), timedelta(days=1).total_seconds())),
         ]

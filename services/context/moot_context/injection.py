@@ -94,7 +94,9 @@ async def build_context(recall: Recall, knowledge: Knowledge, request: BuildCont
         "activity": [fact_line(fact) for fact in newest("order")[:_ORDERS]],
     }
     items = {kind: [request.given.get(kind, ""), *found.get(kind, [])] for kind in request.kinds}
-    return ContextBlocks(blocks=fit(items, request.max_tokens), unavailable=sorted(unavailable))
+    blocks = fit(items, request.max_tokens)
+    sent = [each.for_the_log() for each in passages if passage_text(each) in blocks.get("knowledge", "")]
+    return ContextBlocks(blocks=blocks, unavailable=sorted(unavailable), passages=sent)
 
 
 def fact_line(fact: Fact) -> str:
@@ -125,6 +127,7 @@ def worth_sending(passages: Sequence[Passage]) -> list[Passage]:
 
 
 def passage_text(passage: Passage) -> str:
+    """The audit service reads this form back from the log."""
     names = ("applies_to", "source", "url", "date", "status")
     citation = [f"{name}: {value}" for name in names if (value := getattr(passage, name))]
     return f"## {passage.title or passage.source}\n{passage.text}\n({'; '.join(citation)})"

@@ -22,7 +22,9 @@ from moot_contracts.requests import (
     RemoveDocument,
     SearchKnowledge,
 )
+from moot_contracts.search import DocumentQuery, DocumentTitles
 from moot_log.blobs import Blobs
+from moot_search import sections
 from moot_search.decoding import Unreadable
 from moot_search.passage_index import Hit, PassageIndex
 
@@ -30,9 +32,13 @@ _POLL_S = 1
 _PAGE = 150
 
 
-def as_reply(hit: Hit) -> Passage:
-    confidence = None if hit.confidence is None else round(hit.confidence, 2)
-    return Passage(**vars(hit.passage), score=round(hit.score, 4), relevant=hit.relevant, confidence=confidence)
+def as_reply(hit: Hit, document: str = "") -> Passage:
+    score, confidence = round(hit.score, 4), None if hit.confidence is None else round(hit.confidence, 2)
+    return Passage(**vars(hit.passage), score=score, relevant=hit.relevant, confidence=confidence, document=document)
+
+
+def _documents_of(loaded: list[Loaded]) -> dict[sections.Passage, str]:
+    return {passage: each.document.name for each in loaded for passage in each.passages}
 
 
 class TeamKnowledge:
@@ -43,6 +49,7 @@ class TeamKnowledge:
         self._index: PassageIndex | None = None
         self._bundled: list[Loaded] = []
         self._added: dict[str, Loaded] = {}
+        self.document_of: dict[sections.Passage, str] = {}
 
     async def shelf(self, patience_s: float) -> PassageIndex:
         """The index with every change made so far or, if indexing those takes longer than this, the one before."""
@@ -64,12 +71,14 @@ class TeamKnowledge:
                 self._bundled, aliases = await read_bundled(self._folder, self._parser)
                 passages = [passage for loaded in self._bundled for passage in loaded.passages]
                 self._index = await asyncio.to_thread(index_of, self._folder, passages, aliases)
+                self.document_of = _documents_of(self._bundled)
             if await self._is_current():
                 return
             version, added = await self._read_added()
             if added != self._added:
                 passages = [passage for loaded in (*self._bundled, *added.values()) for passage in loaded.passages]
                 self._index = await asyncio.to_thread(self._index.holding, passages)
+                self.document_of = _documents_of([*self._bundled, *added.values()])
             self._version, self._added = version, added
 
     async def _try_update(self) -> None:
@@ -101,9 +110,18 @@ class Knowledge:
         """Set once every team's documents have been indexed."""
 
     async def search(self, request: SearchKnowledge, patience_s: float = SEARCH_KNOWLEDGE.timeout_s - 2) -> Passages:
-        index = await self._team(request.team).shelf(patience_s)
+        index = await (team := self._team(request.team)).shelf(patience_s)
         hits = index.search(request.query, request.limit, request.language)
-        return Passages(passages=[as_reply(hit) for hit in hits])
+        return Passages(passages=[as_reply(hit, team.document_of.get(hit.passage, "")) for hit in hits])
+
+    async def titles(self, request: DocumentQuery) -> DocumentTitles:
+        """How the titles of a document's passages begin. The name may leave out its folder."""
+        titles, wanted = set(), f"/{request.name.casefold()}"
+        for team in (each for name, each in self._teams.items() if request.team in (None, name)):
+            await team.update()
+            own = (passage for passage, name in team.document_of.items() if f"/{name.casefold()}".endswith(wanted))
+            titles |= {each.title.partition(": ")[0] for each in own if each.title}
+        return DocumentTitles(titles=sorted(titles))
 
     async def add(self, request: AddDocument) -> Document:
         self._team(request.team)

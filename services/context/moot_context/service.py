@@ -13,6 +13,7 @@ from moot_context.injection import Recall, build_context
 from moot_context.knowledge import Knowledge
 from moot_context.parser_process import Parser
 from moot_contracts.requests import ADD_DOCUMENT, BUILD_CONTEXT, LIST_DOCUMENTS, REMOVE_DOCUMENT, SEARCH_KNOWLEDGE
+from moot_contracts.search import DOCUMENT_TITLES
 
 _INDEXING_S = 45
 
@@ -31,6 +32,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     await bus.answer(ADD_DOCUMENT, options.release, knowledge.add)
     await bus.answer(LIST_DOCUMENTS, options.release, knowledge.list)
     await bus.answer(REMOVE_DOCUMENT, options.release, knowledge.remove)
+    await bus.answer(DOCUMENT_TITLES, options.release, knowledge.titles)
     await bus.answer(BUILD_CONTEXT, options.release, partial(build_context, Recall(bus), knowledge))
     try:
         yield Offer()

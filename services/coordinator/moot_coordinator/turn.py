@@ -11,7 +11,7 @@ from moot_agents.runs.run import Run
 from moot_agents.runs.team_blocks import inject_team_blocks
 from moot_agents.runs.tool_step import call_tool, fail_call
 from moot_bus.errors import MootError
-from moot_contracts.events import ServiceUnavailable
+from moot_contracts.events import PassagesFound, ServiceUnavailable
 from moot_contracts.requests import BUILD_CONTEXT, BuildContext, ContextBlocks
 from moot_contracts.subjects import memory_owner
 from moot_coordinator.input_guards import guard_input, is_all_blocked
@@ -75,6 +75,8 @@ async def inject_context(run: Run) -> None:
         gone = [
             kind for kind in _WITHDRAWN if kind in told and (kind in ("approvals", "flow") or not context.unavailable)
         ]
+        if context.passages and blocks.get("knowledge") != told.get("knowledge"):
+            draft.add(PassagesFound(passages=context.passages), run_id=run.id)
         inject(draft, run.id, dict.fromkeys(gone, notice("nothing_now")) | blocks)
         draft.add(*(ServiceUnavailable(service=name) for name in context.unavailable), run_id=run.id)
 
@@ -99,7 +101,7 @@ async def _fetch(run: Run) -> ContextBlocks:
         context = await run.workplace.log.bus.request(BUILD_CONTEXT, request, run.conversation.id)
     except MootError:
         context = ContextBlocks(blocks=given, unavailable=["context"])
-    return ContextBlocks(blocks=sections | context.blocks, unavailable=context.unavailable)
+    return context.model_copy(update={"blocks": sections | context.blocks})
 
 
 def _open_approvals(run: Run) -> dict[str, str]:

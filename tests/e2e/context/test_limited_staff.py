@@ -36,7 +36,7 @@ async def test_no_list_shows_another_team(stack):
         pages = {path: stack.request("GET", path, token=token, params={"userId": "max"}).text for path in paths}
         return {path.removeprefix("/v1/") for path, page in pages.items() if any(each in page for each in texts)}
 
-    everywhere = {"conversations", "inbox", "flags", "waits", "leads", "leads.csv", "payments", "memory", "teams"}
+    everywhere = {"conversations", "inbox", "questions", "waits", "leads", "leads.csv", "payments", "memory", "teams"}
     of_desk = (desk.id, "secret of desk", '"desk"')
     wait_until(lambda: lists_with(named_token(stack, "staff")["token"], *of_desk) >= everywhere, "every list")
     assert lists_with(named_token(stack, "staff", teams=["desk"])["token"], *of_desk) >= everywhere

@@ -24,7 +24,9 @@ CUSTOMERS = {
     *(f"POST {OWN}/{tail}" for tail in ("answers/{waitId}", "signals/{name}")),
 }
 STAFF = {
-    *(f"GET /v1/{tail}" for tail in ("inbox", "leads", "leads.csv", "payments", "notifications", "flags", "waits")),
+    *(f"GET /v1/{tail}" for tail in ("inbox", "leads", "leads.csv", "payments", "notifications", "waits")),
+    *(f"GET /v1/{tail}" for tail in ("questions", "impact", "impact.csv", "impact/names")),
+    *(f"{method} {OWN}/questions/{{turnId}}" for method in ("PUT", "DELETE")),
     *("GET /v1/teams/{team}/knowledge", "GET /v1/teams/{team}/knowledge/search"),
     *(f"POST {OWN}/handover/{step}" for step in ("take", "messages", "return")),
     *("GET /v1/schedules", *(f"POST /v1/schedules/{{team}}/{{name}}/{verb}" for verb in ("pause", "resume"))),
@@ -32,7 +34,7 @@ STAFF = {
 """Whatever is in none of these lists is an admin's: a new route fails here until it is put in its place."""
 
 BODY = {"content": "Hi", "approved": True, "notice": "Read", "at": 1, "threadId": "t", "runId": "r", "messages": []}
-BODY |= {"answer": "Yes"}
+BODY |= {"answer": "Yes", "question": "Why?"}
 
 
 @pytest.fixture

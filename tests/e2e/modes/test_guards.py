@@ -123,9 +123,9 @@ def test_a_figure_that_only_a_model_gave_is_marked_and_listed_for_staff(stack, s
     script(clerk=[calls(("invoke_expert", {"task": "How long?"})), answer], expert="It takes 9 weeks.")
     turn = (chat := stack.chat("verified")).ask("Is 1200 HKD enough?")
     assert turn.text.startswith(f"{answer}\n\n**Unverified:** 9 weeks; https://example.org/fees.")
-    (flag,) = [each for each in stack.call("GET", "/v1/flags")["flags"] if each["event"]["conversationId"] == chat.id]
-    assert (flag["team"], flag["event"]["question"]) == ("verified", "Is 1200 HKD enough?")
-    assert flag["event"]["found"] == ["9 weeks", "https://example.org/fees"]
+    (flag,) = [each for each in stack.call("GET", "/v1/questions")["questions"] if each["conversationId"] == chat.id]
+    assert (flag["team"], flag["question"], flag["reasons"]) == ("verified", "Is 1200 HKD enough?", ["flagged"])
+    assert flag["found"] == ["9 weeks", "https://example.org/fees"]
 
     script(clerk="As I said, 9 weeks.")
     assert "**Unverified:** 9 weeks" in chat.ask("Really?").text

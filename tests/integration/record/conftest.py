@@ -1,6 +1,8 @@
 import pytest
 
+from moot_bus.service import Options
 from moot_bus.settings import DataFolder
+from moot_memory import service as memory_service
 from tests.support.record import open_record
 
 
@@ -24,3 +26,11 @@ def data(request, tmp_path, monkeypatch):
 async def record(nats_server, data):
     async with open_record(nats_server, data) as opened:
         yield opened
+
+
+@pytest.fixture
+async def memory(record, data, monkeypatch):
+    """The memory service, less the dictionaries that it takes seconds to load."""
+    monkeypatch.setattr(memory_service, "best_matches", lambda *_: [])
+    async with memory_service.service(record.bus, Options(data)):
+        yield

@@ -22,7 +22,7 @@ async def search_knowledge(
     """
     passages = await ctx.search_knowledge(query, limit, language)
     return [
-        {key: value for key, value in each.as_json().items() if value not in ("", None) and key != "score"}
+        {key: value for key, value in each.as_json().items() if value != "" and key not in ("score", "document")}
         for each in passages
     ]
 

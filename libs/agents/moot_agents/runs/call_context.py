@@ -9,6 +9,7 @@ from moot_agents.runs.sandbox import may_have_effects
 from moot_agents.tools.context import Runtime, ToolContext, fields_of
 from moot_bus.bus import Bus
 from moot_contracts import events as e
+from moot_contracts.requests import Passage
 from moot_log.draft import Draft
 from moot_log.state import Call
 
@@ -40,6 +41,11 @@ def tool_context(run: Run, call: Call) -> ToolContext:
             bus.spawn(show_latest())
         unsent.append(str(message))
 
+    def record_passages(passages: list[Passage]) -> None:
+        # The result of the built-in tool has their texts.
+        found = [each.for_the_log(with_text=call.name != "search_knowledge") for each in passages]
+        run.later(lambda draft: draft.add(e.PassagesFound(passages=found), run_id=run.id))
+
     turn = run.conversation.state.turn_of(run.id)
     return ToolContext(
         by=turn.start.by if turn and turn.start else None,
@@ -60,6 +66,7 @@ def tool_context(run: Run, call: Call) -> ToolContext:
             run.team.spec.limits.handover_timeout,
             run=run,
             call_id=call.id,
+            record_passages=record_passages,
             data=run.workplace.outside.data,
             has_effects=may_have_effects(run.conversation.state, call.name),
         ),

@@ -22,7 +22,7 @@ from moot_bus.bus import Bus
 from moot_bus.errors import MootError
 from moot_contracts.base import Json
 from moot_contracts.events import Approver, Event
-from moot_contracts.requests import Verb
+from moot_contracts.requests import Passage, Verb
 from moot_log.draft import Draft
 
 logger = logging.getLogger("moot.tools")
@@ -152,6 +152,9 @@ def _callbacks(context: ToolContext) -> Callbacks:
     async def status(message: str) -> None:
         runtime.report(message)
 
+    async def passages(found: list[Passage]) -> None:
+        runtime.record_passages(found)
+
     async def state() -> Any:
         seen = []
         await runtime.write(lambda draft: seen.append(draft.state.copy()))
@@ -167,4 +170,4 @@ def _callbacks(context: ToolContext) -> Callbacks:
         await runtime.write(rule)
         return is_latest[-1]
 
-    return {"status": status, "state": state, "append": append, "builtin": builtin}
+    return {"status": status, "passages": passages, "state": state, "append": append, "builtin": builtin}

@@ -82,7 +82,12 @@ def context_of(link: Link, fields: Json, sections: Mapping[str, Any]) -> ToolCon
         return call
 
     runtime = Runtime(
-        connect, lambda rule: runtime.do(write(rule)), link.status, elsewhere=elsewhere, **fields.pop("runtime")
+        connect,
+        lambda rule: runtime.do(write(rule)),
+        link.status,
+        elsewhere=elsewhere,
+        record_passages=lambda found: link.tell("passages", found),
+        **fields.pop("runtime"),
     )
     firm = sections.get("firm", NoSection())
     return ToolContext(**fields, firm=firm, sections=sections, runtime=runtime, cancelled=link.cancelled)

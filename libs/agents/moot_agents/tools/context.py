@@ -52,6 +52,8 @@ class Runtime:
     call_id: str = ""
     elsewhere: Callable[[Any], Callable[[Any], Awaitable[Any]] | None] = field(default=lambda _: None, kw_only=True)
     """In a team's process, for a tool that is not the team's: what runs it in the worker, given its input."""
+    record_passages: Callable[[list[requests.Passage]], None] = field(default=lambda _: None, kw_only=True)
+    """Note in the log what a search has found, so that `moot impact` knows of it."""
 
     async def do(self, work: Coroutine[Any, Any, T]) -> T:
         """Run something on `loop`, from any thread's."""
@@ -116,7 +118,12 @@ class ToolContext:
 
     async def search_knowledge(self, query: str, limit: int = 5, language: str | None = None) -> list[requests.Passage]:
         body = requests.SearchKnowledge(team=self.team, query=query, limit=limit, language=language)
-        return (await self._ask(requests.SEARCH_KNOWLEDGE, body)).passages
+
+        async def search() -> list[requests.Passage]:
+            self.runtime.record_passages(found := (await self._ask(requests.SEARCH_KNOWLEDGE, body)).passages)
+            return found
+
+        return await self.runtime.do(search())
 
     async def recall(self, query: str | None = None) -> list[requests.Fact]:
         """What is known about this user: all of it, or what fits a query."""

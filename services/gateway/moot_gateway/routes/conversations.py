@@ -1,8 +1,6 @@
 """Conversations: start, read and list them; send messages, files and forms; cancel a turn."""
 
-import asyncio
 import logging
-from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Path, Query, Request, Response
@@ -15,18 +13,18 @@ from moot_contracts.http import (
     Cancelled,
     ConversationRef,
     Conversations,
-    ConversationSummary,
     NewConversation,
     NewMessage,
     Transcript,
 )
 from moot_contracts.requests import RUN_ACTION, ActionResult, RunAction
+from moot_contracts.search import ConversationQuery
 from moot_gateway import attachments, chat, feed
 from moot_gateway.access import Anyone, Shared
 from moot_gateway.bodies import read_upload
 from moot_gateway.gateway import has_new_claims
 from moot_gateway.problems import HttpProblem
-from moot_log.store import Store
+from moot_gateway.staff_list import staff_list
 
 router = APIRouter(prefix="/v1/conversations", tags=["conversations"])
 
@@ -43,6 +41,7 @@ logger = logging.getLogger("moot.gateway")
 
 
 _MAX_INPUT_BYTES = 64_000
+_SEARCHED = "Words in the title, the team or an id. For staff, also in the messages, a name or a contact."
 
 
 @router.post("/{id}/messages", status_code=202)
@@ -75,12 +74,15 @@ async def get_conversation(
 async def list_conversations(
     gateway: Shared,
     caller: Anyone,
-    q: Annotated[str, Query(max_length=200, description="Words in the title, the team or an id.")] = "",
+    q: Annotated[str, Query(max_length=200, description=_SEARCHED)] = "",
     user_id: Annotated[str | None, Query(alias="userId", max_length=200)] = None,
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=500)] = 100,
 ) -> Conversations:
     """Those that the caller may reach. Any token but a customer's can ask for one user's, with `userId`."""
+    if caller.is_staff:
+        query = ConversationQuery(q=q, user_id=user_id, teams=caller.teams, offset=min(offset, 10**9), limit=limit)
+        return await staff_list(gateway, query)
     listed = await gateway.directory.listed(caller.user_id if caller.is_customer else user_id, q)
     listed = [each for each in listed if caller.may_reach(each.user_id, each.team, each.created_by)]
     page = listed[offset : offset + limit]
@@ -90,16 +92,7 @@ async def list_conversations(
             each.model_copy(update={"created_by": None, "unread": each.conversation_id in unread or None})
             for each in page
         ]
-    if caller.is_staff:
-        await asyncio.gather(*(_add_activity(gateway.log, each) for each in page))
     return Conversations(conversations=page, next=offset + limit if offset + limit < len(listed) else None)
-
-
-async def _add_activity(store: Store, summary: ConversationSummary) -> None:
-    if last := await store.last_event(summary.conversation_id):
-        summary.updated_at = datetime.fromisoformat(last["at"])
-        waiting = last["type"] == "user_message" and last.get("startsWork", False)
-        summary.running = waiting or ("turnId" in last and last["type"] not in ("end", "run_suspended"))
 
 
 @router.post("/{id}/attachments", status_code=201, openapi_extra={"requestBody": _BYTES | {"required": True}})

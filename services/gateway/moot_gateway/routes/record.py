@@ -7,11 +7,8 @@ from fastapi import APIRouter, Path, Query
 
 from moot_contracts.audit import (
     DIMENSIONS,
-    LIST_FLAGS,
     STATS,
     Dimension,
-    FlagQuery,
-    Flags,
     NewFork,
     Stats,
     StatsQuery,
@@ -19,7 +16,7 @@ from moot_contracts.audit import (
 )
 from moot_contracts.http import ConversationRef
 from moot_contracts.http_console import ModelRequest
-from moot_gateway.access import Admin, Shared, Staff
+from moot_gateway.access import Admin, Shared
 from moot_log.forks import fork
 
 router = APIRouter(prefix="/v1", tags=["record"])
@@ -40,18 +37,6 @@ async def get_model_request(id: str, seq: Annotated[int, Path(ge=1)], gateway: S
 
     await gateway.check(caller, id)
     return ModelRequest(request=await request_of(gateway.log, id, seq))
-
-
-@router.get("/flags", response_model_exclude_none=True)
-async def list_flags(
-    gateway: Shared,
-    caller: Staff,
-    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
-    limit: Annotated[int, Query(ge=1, le=500)] = 100,
-) -> Flags:
-    """The answers that guards have flagged, such as those with a figure that is in none of their sources."""
-    query = FlagQuery(offset=offset, limit=limit, teams=caller.teams)
-    return await gateway.bus.request(LIST_FLAGS, query, caller.user_id)
 
 
 @router.get("/stats", response_model_exclude_none=True)

@@ -17,6 +17,8 @@ from .script import language_of, last_state, load_script, with_topic, with_visa
 
 Expert = Callable[[str], Awaitable[str]]
 
+_LONGEST_QUESTION = 200
+
 
 async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
     script, message, language = load_script(), desk.task, language_of(desk.language)
@@ -57,7 +59,8 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
         state["topic"] = topic
     if told or "suggestedFields" in state:
         state["suggestedFields"] = _suggested(state.get("suggestedFields"), message, reading, told)
-    desk.report(state | {"collectedFields": facts})
+    declined = any(part.startswith(script.not_found.say(language)) for part in parts)
+    desk.report(state | {"collectedFields": facts, "unanswered": message[:_LONGEST_QUESTION] if declined else ""})
     return "\n\n".join(parts)
 
 
@@ -95,6 +98,8 @@ async def _about_us(desk: Desk, language: Language) -> str | None:
 
 async def _with_own_words(desk: Desk, *settings: str | None) -> str:
     """The settings hold few details. An address or a price list is in the documents that the firm added."""
+    if any(settings):
+        desk.report(last_state(desk) | {"unanswered": ""})  # Even if the search finds nothing.
     return "\n\n".join(filter(None, [*settings, await _or(quote_the_firm(desk, desk.task), "")]))
 
 

@@ -7,9 +7,11 @@ import {
   Inbox as InboxIcon,
   KeyRound,
   LogOut,
+  MessageCircleQuestionMark,
   MessagesSquare,
   Network,
   UserRound,
+  UserRoundSearch,
 } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
 import { SWRConfig } from "swr";
@@ -23,11 +25,13 @@ import { Problem } from "../ui/Problem";
 import { ThemeButton } from "../ui/ThemeButton";
 import { Conversations } from "./Conversations";
 import { ConversationPage } from "./conversation/ConversationPage";
+import { Impact } from "./Impact";
 import { Inbox } from "./Inbox";
 import { Knowledge } from "./Knowledge";
 import { Leads } from "./Leads";
 import { LanguageSwitch } from "./language";
 import { ModelFailures } from "./ModelProblems";
+import { Questions } from "./Questions";
 import { Releases } from "./Releases";
 import { SignIn } from "./SignIn";
 import { roleOf, signedInAs, signOut, useApi, useName, useSession } from "./session";
@@ -73,10 +77,17 @@ const VIEWS = [
   { path: "/overview", name: named("Overview", "概览", "概覽"), icon: ChartColumn, view: Overview, admin: true },
   { path: "/conversations", name: named("Conversations", "对话", "對話"), icon: MessagesSquare, view: Conversations },
   { path: "/inbox", name: named("Inbox", "收件箱", "收件箱"), icon: InboxIcon, view: Inbox },
+  {
+    path: "/questions",
+    name: named("Questions", "待解答", "待解答"),
+    icon: MessageCircleQuestionMark,
+    view: Questions,
+  },
   { path: "/waits", name: named("Waits", "等待", "等候"), icon: Hourglass, view: Waits },
   { path: "/leads", name: named("Leads", "潜在客户", "潛在客戶"), icon: UserRound, view: Leads },
   { path: "/teams", name: named("Teams", "团队", "團隊"), icon: Network, view: Teams },
   { path: "/knowledge", name: named("Knowledge", "知识库", "知識庫"), icon: BookOpen, view: Knowledge },
+  { path: "/impact", name: named("Impact", "影响范围", "影響範圍"), icon: UserRoundSearch, view: Impact },
   { path: "/releases", name: named("Releases", "版本", "版本"), icon: GitBranch, view: Releases, admin: true },
   { path: "/tokens", name: named("Tokens", "令牌", "權杖"), icon: KeyRound, view: Tokens, admin: true },
 ];

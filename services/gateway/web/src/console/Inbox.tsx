@@ -6,7 +6,6 @@ import { useLanguage } from "../text/words";
 import { changeDraft, useDraft } from "../thread/drafts";
 import { Act } from "./Act";
 import { ClientName } from "./ClientName";
-import { FlaggedAnswers } from "./FlaggedAnswers";
 import { useInboxWords } from "./inboxWords";
 import { Page } from "./Page";
 import { moot, useName } from "./session";
@@ -43,7 +42,6 @@ export function Inbox() {
         <Unresolved key={key} items={items} />
       ))}
       {data?.more ? <p className="muted">{words.more(data.more)}</p> : null}
-      <FlaggedAnswers />
     </Page>
   );
 }
