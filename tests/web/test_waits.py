@@ -12,7 +12,9 @@ def test_only_the_chosen_flow_is_cancelled_and_a_schedule_is_paused_once(page, s
         return chat
 
     def row_of(chat):
-        return page.get_by_role("table", name="Waits").get_by_role("row").filter(has=page.locator(f"a[href$='{chat.id}']"))
+        return (
+            page.get_by_role("table", name="Waits").get_by_role("row").filter(has=page.locator(f"a[href$='{chat.id}']"))
+        )
 
     before, chosen = waiting(), waiting()
     open_console(page, stack, "waits")

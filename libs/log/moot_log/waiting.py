@@ -10,7 +10,7 @@ from moot_contracts import subjects
 from moot_contracts.events import ApprovalRequested, HumanMessage, MessageScheduled, QuestionAsked, UserMessage
 from moot_contracts.http_console import Inbox, OpenApproval, OpenHandover, OpenWait, OpenWaits, UnresolvedItem
 from moot_log.cursor import START, Cursor, consumer_progress
-from moot_log.decisions.people import reply_is_unseen
+from moot_log.decisions.people import approved_and_not_run, reply_is_unseen
 from moot_log.log import Log
 from moot_log.projection import Projection
 from moot_log.state import State
@@ -165,7 +165,6 @@ def _handover_of(conversation_id: str, state: State) -> OpenHandover | None:
         return None
     since_reply = takewhile(lambda item: not isinstance(item, HumanMessage), reversed(state.inbox))
     unanswered = [item for item in since_reply if isinstance(item, UserMessage) and item.message_source == "user"]
-    deferred = [each for each in state.approvals.values() if each.detached]
     return OpenHandover(
         conversation_id=conversation_id,
         user_id=state.user_id,
@@ -175,7 +174,7 @@ def _handover_of(conversation_id: str, state: State) -> OpenHandover | None:
         unanswered=len(unanswered),
         last_message=unanswered[0].content[:_QUOTED_CHARS] if unanswered else None,
         reply_unseen=reply_is_unseen(state) or None,
-        approved=[each.request.tool_name for each in deferred if each.decision and each.decision.verdict == "approved"],
+        approved=[request.tool_name for request in approved_and_not_run(state)],
     )
 
 

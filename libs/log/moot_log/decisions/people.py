@@ -31,16 +31,23 @@ def decide_approval(draft: Draft, decision: e.ApprovalDecided, release: str) -> 
         return
     if approval.detached:
         draft.add(decision.model_copy())
-        news = e.UserMessage(
-            message_id=decision.decision_id, content=decision.verdict, message_source="decision", visibility="internal"
-        )
-        accept_message(draft, news, release)
+        accept_message(draft, _news(decision.decision_id, decision.verdict), release)
         return
     draft.add(decision.model_copy(), run_id=approval.request.run_id)
     if is_task(approval.request.run_id):
         wake_member(draft)
     elif decision.decision_id in draft.turn.own_run.awaits:
         order_run(draft, draft.turn.id, "coordinator", release)
+
+
+def _news(message_id: str, verdict: str) -> e.UserMessage:
+    return e.UserMessage(message_id=message_id, content=verdict, message_source="decision", visibility="internal")
+
+
+def approved_and_not_run(state: State) -> list[e.ApprovalRequested]:
+    """The calls that outlived their turn, and that the next one will run."""
+    detached = [each for each in state.approvals.values() if each.detached]
+    return [each.request for each in detached if each.decision and each.decision.verdict == "approved"]
 
 
 def request_handover(draft: Draft, by: str, reason: str, timeout_s: float) -> None:
@@ -74,7 +81,8 @@ def reopen_handover(draft: Draft, left_by: str | None, timeout_s: float) -> None
 
 def reply_is_unseen(state: State) -> bool:
     """Only a visitor's page says what was seen. A chat app or an application brings a reply to its user by itself."""
-    return state.unseen_reply is not None and not state.created_by and "channel" not in state.context.metadata
+    is_an_applications = state.created_by or state.user_id.startswith("token:")
+    return state.unseen_reply is not None and not is_an_applications and "channel" not in state.context.metadata
 
 
 def see_replies(draft: Draft, up_to: int) -> None:
@@ -100,6 +108,9 @@ def end_handover(draft: Draft, release: str, timeout_message: str | None = None)
             )
         )
         answer_waiting_messages(draft, release)
+        if draft.state.turn is None and approved_and_not_run(draft.state):
+            # The takeover cancelled the turn that was to run it.
+            accept_message(draft, _news(new_id("msg"), "approved"), release)
 
 
 def cancel_turn(draft: Draft, by: str, release: str) -> None:

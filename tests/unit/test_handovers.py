@@ -1,0 +1,41 @@
+"""The rules of a hand-back that no stack is needed to see."""
+
+import pytest
+
+from moot_contracts import events as e
+from moot_contracts.base import now
+from moot_log.decisions.closing import Ending, end_turn
+from moot_log.decisions.people import decide_approval, end_handover, take_handover
+from moot_log.draft import Draft
+from moot_log.state import State
+from tests.unit.test_waits import in_a_turn
+
+
+@pytest.mark.parametrize(("verdict", "runs"), [("approved", True), ("denied", False)])
+def test_a_call_that_was_approved_just_before_a_takeover_runs_at_the_hand_back(verdict, runs):
+    draft = in_a_turn()
+    call = {"tool_name": "refund", "tool_use_id": "call", "input": {}}
+    draft.add(e.ApprovalRequested(decision_id="d", approver="operator", expires_at=now(), **call), run_id=draft.turn.id)
+    end_turn(draft, Ending(keep_approvals=True), "stable")
+    decide_approval(draft, e.ApprovalDecided(decision_id="d", verdict=verdict), "stable")
+    take_handover(draft, "ann", "stable")
+    assert draft.state.turn is None
+    end_handover(draft, "stable")
+    assert (draft.state.turn is not None) == runs
+
+
+@pytest.mark.parametrize(
+    ("started", "left"),
+    [
+        ({"user_id": "visitor"}, ["unseen"]),
+        ({"user_id": "token:shop"}, []),
+        ({"user_id": "ann", "created_by": "token:shop"}, []),
+        ({"user_id": "ann", "metadata": {"channel": "wechat"}}, []),
+    ],
+)
+def test_only_a_visitors_unseen_reply_stays_in_the_inbox(started, left):
+    (draft := Draft(State())).add(e.ConversationCreated(team="desk", **started))
+    take_handover(draft, "ben", "stable")
+    draft.add(e.HumanMessage(message_id="m", content="Hello", by="ben"))
+    end_handover(draft, "stable")
+    assert [each.kind for each in draft.state.unresolved] == left
