@@ -27,6 +27,8 @@ class FirmInbox(LoopbackServer):
         self._login, self._scheme = login, "smtps" if tls else "smtp"
         self.down = set()
         """Of "webhook" and "email"."""
+        self.refusing = set()
+        """The same, for good."""
         self.turned_away = []
         """Each attempt while a channel was down, as (channel, text)."""
         # aiosmtpd counts only STARTTLS as encryption.
@@ -68,6 +70,9 @@ class FirmInbox(LoopbackServer):
         if "webhook" in self.down:
             self.turned_away.append(("webhook", body.decode()))
             return web.Response(status=503)
+        if "webhook" in self.refusing:
+            self.turned_away.append(("webhook", body.decode()))
+            return web.Response(status=410)
         self.webhooks.append(json.loads(body))
         return web.Response(status=204)
 
@@ -76,10 +81,25 @@ class FirmInbox(LoopbackServer):
             self.logins.append(self._login[0])
         return AuthResult(success=success, handled=False)
 
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if self._login and "@" in self._login[0] and address != self._login[0]:
+            return "553 Mail from must equal the authorized user"
+        envelope.mail_from = address
+        return "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("nobody@"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         if "email" in self.down:
             self.turned_away.append(("email", message.get_content()))
             return "451 Try again later"
+        if "email" in self.refusing:
+            self.turned_away.append(("email", message.get_content()))
+            return "554 Message refused"
         self.mails.append(message)
         return "250 OK"

@@ -8,6 +8,7 @@ import time
 
 from aiohttp import web
 
+from moot_bus.webhooks import is_url
 from tests.support.loopback_http import LoopbackServer
 
 SESSIONS = "/v1/checkout/sessions"
@@ -30,6 +31,7 @@ class StripeServer(LoopbackServer):
         self.refusing = False
         self.restricted = False
         """The key is valid, but has no permission for Checkout."""
+        self.refusing_to_close = False
         self.answers_to_lose = 0
         self.lifetime_s = 24 * 3600
         self.together = 0
@@ -42,6 +44,11 @@ class StripeServer(LoopbackServer):
 
     def session_at(self, url):
         return next(session for session in self.sessions.values() if session["url"] == url)
+
+    def pay(self, session):
+        """As the payer does. It sends no event."""
+        assert session["status"] == "open"
+        session |= {"status": "complete", "payment_status": "paid"}
 
     def event(self, session_id, type="checkout.session.completed", status="paid", *, secret=None, age_s=0):
         """The `content` and `headers` of a webhook request."""
@@ -61,10 +68,14 @@ class StripeServer(LoopbackServer):
             return _error(403, f"The provided key '{self.key}' does not have the required permissions.")
         if (request.method, request.path) == ("GET", SESSIONS):
             return self._list(request.query)
+        if request.method == "GET" and (session := self.sessions.get(request.path.removeprefix(f"{SESSIONS}/"))):
+            return web.json_response(session)
         if request.method != "POST":
             return _error(404, f"Unrecognized request URL ({request.method}: {request.path}).")
         if request.path == SESSIONS:
             return await self._create(dict(await request.post()), request.headers["Idempotency-Key"])
+        if self.refusing_to_close:
+            return _error(403, "The provided key does not have the required permissions.")
         session = self.sessions.get(request.path.removeprefix(f"{SESSIONS}/").removesuffix("/expire"))
         if not (session and request.path.endswith("/expire") and session["status"] == "open"):
             return _error(400, "Only an open session can be expired.")
@@ -86,9 +97,14 @@ class StripeServer(LoopbackServer):
         self.keys.append(key)
         if unknown := {name.partition("[")[0] for name in form} - SessionCreateParams.__annotations__.keys():
             return _error(400, f"Received unknown parameter: {min(unknown)}")
+        if "success_url" not in form:  # Only an embedded page may leave it out.
+            return _error(400, "Missing required param: success_url.")
+        if not is_url(form["success_url"], "http", "https"):
+            return _error(400, "Not a valid URL")
         if key not in self._by_key:
             id = f"cs_test_{secrets.token_hex(8)}"
             link = {"url": f"{self.url}/pay/{id}", "status": "open", "expires_at": int(time.time() + self.lifetime_s)}
+            link["payment_status"] = "unpaid"
             self._by_key[key] = self.sessions[id] = {"id": id, "object": "checkout.session", "form": form, **link}
         if self._by_key[key]["form"] != form:
             return _error(400, "An idempotency key can be used again only with the same parameters.")

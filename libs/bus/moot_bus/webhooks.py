@@ -12,6 +12,15 @@ from pydantic import AfterValidator, BeforeValidator
 from moot_bus.errors import Unavailable
 
 _TIMEOUT_S = 15
+_TRY_LATER = (408, 409, 423, 425, 429)
+
+
+class Rejected(Unavailable):
+    """A receiver said that the request itself is wrong, so the same one would be turned down again."""
+
+    def __init__(self, service: str, cause: str, status: int) -> None:
+        super().__init__(service, cause)
+        self.cause, self.status = cause, status
 
 
 def is_url(text: str, *schemes: str) -> bool:
@@ -22,8 +31,8 @@ def is_url(text: str, *schemes: str) -> bool:
         return False
 
 
-def _web_address(url: str) -> str:
-    if not is_url(url, "http", "https"):
+def _web_address(url: str | None) -> str | None:
+    if url is not None and not is_url(url, "http", "https"):
         raise ValueError("must be an address that starts with https:// or http://")
     return url
 
@@ -47,7 +56,7 @@ class Receiver:
     key: bytes = field(repr=False)
 
     async def post(self, message_id: str, body: bytes) -> None:
-        """Raises Unavailable unless it answers with a 2xx status."""
+        """Raises Unavailable unless it answers with a 2xx status: Rejected, if it is no use trying again."""
         import aiohttp
 
         timestamp = str(int(time.time()))
@@ -63,6 +72,8 @@ class Receiver:
                 aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=_TIMEOUT_S), trust_env=True) as http,
                 http.post(self.url, data=body, headers=headers, allow_redirects=False) as response,
             ):
+                if 300 <= response.status < 500 and response.status not in _TRY_LATER:
+                    raise Rejected(self.title, f"it answered {response.status}", response.status)
                 if response.status >= 300:
                     raise Unavailable(self.title, f"it answered {response.status}")
         except (aiohttp.ClientError, TimeoutError) as error:

@@ -91,7 +91,8 @@ def _check_settings(teams: Sequence[Team]) -> Iterator[Check]:
 
     name = setting_in_use("MOOT_STRIPE_RETURN_URL", "MOOT_PUBLIC_URL")
     if not (url := setting(name)):
-        yield Check("return", "warning", "a payer is not sent back afterwards", f"set MOOT_PUBLIC_URL or {name}")
+        detail = "a payer is sent back to the local address of `moot up`, and without that no link can be made"
+        yield Check("return", "warning", detail, "set MOOT_PUBLIC_URL or MOOT_STRIPE_RETURN_URL")
     elif not re.fullmatch(r"https?://[^\s/]+\S*", url):
         yield Check("return", "failed", f"{name} is not a web address", "write it as https://HOST/PATH")
 

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from moot_agents.plugins import TeamSection
 from moot_bus.errors import MootError
 from moot_bus.service_settings import Settings
+from moot_bus.webhooks import WebAddress
 from moot_contracts.base import explain
 
 
@@ -19,6 +20,7 @@ class FirmSettings(Settings):
     firm_phone: str | None = None
     firm_email: str | None = None
     firm_hours: str | None = None
+    firm_booking_url: str | None = None
     firm_product: str | None = None
     firm_product_description: str | None = None
     firm_price: str | None = None
@@ -33,6 +35,8 @@ class Firm(TeamSection):
     phone: str | None = None
     email: str | None = None
     hours: str | None = None
+    booking_url: WebAddress = None
+    """Where a client books a meeting."""
     product: str | None = None
     """The name of what it sells in the chat."""
     product_description: str | None = None

@@ -1,22 +1,21 @@
 """Reading leads. Profile and assessment come from memory each time, so what a user has deleted is gone here too."""
 
-import csv
-import io
-import json
 from collections.abc import Collection
-from dataclasses import replace
+from datetime import timedelta
 
 from moot_bus.bus import Bus
 from moot_bus.errors import Unavailable
-from moot_business.contracts import Contact, Lead
-from moot_business.records import read_contacts, read_payments
-from moot_contracts.requests import RECALL_FACTS, Fact, RecallFacts
-from moot_contracts.text import as_text
-from moot_log.listing import saved_with
+from moot_business.contracts import DETAILS, Contact, Filed, Lead, Reminder
+from moot_business.details import details_of, facts_of
+from moot_business.records import Records, read_records
+from moot_business.reminders import with_status
+from moot_contracts.requests import Fact
+from moot_log.log import Log
 
-_COLUMNS = ("recordedAt", "name", "wechat", "phone", "email", "note", "consent", "assessment", "paid")
-_IDS = ("team", "userId", "conversationId")
-_RECALL = replace(RECALL_FACTS, timeout_s=10)
+KINDS = ("lead", "payments", "change", "reminder")
+"""The rows that a lead is made from."""
+_PLAN = ("owner", "status", "next_date")
+_SAME_SAVE = timedelta(seconds=1)
 
 
 async def read_leads(
@@ -26,53 +25,60 @@ async def read_leads(
     *,
     needs_memory: bool = True,
     within: Collection[str] | None = None,
+    log: Log | None = None,
 ) -> list[Lead]:
     """Newest first. Without `needs_memory`, they come with no profile or assessment while that service is down.
 
     `within` are the teams that the reader is limited to.
     """
-    payers = {(each.user_id, each.team) for each in await read_payments(bus, user_id) if each.status == "paid"}
-    leads = []
-    for contact in await read_contacts(bus, user_id):
-        if team in (None, contact.team) and (within is None or contact.team in within):
-            facts = await saved_with(bus, contact.user_id, await _facts(bus, contact.user_id, needs_memory), within)
-            leads.append(_lead(contact, facts, (contact.user_id, contact.team) in payers))
-    return leads
+    leads, log = [], log or Log(bus)
+    for user, records in (await read_records(bus, KINDS, [user_id] if user_id else None, within)).items():
+        if contacts := [each for each in contacts_in(records) if team in (None, each.team)]:
+            if (facts := await facts_of(bus, user, within)) is None and needs_memory:
+                raise Unavailable("memory")
+            details, reminders = await details_of(bus, user, records, within, facts), await with_status(log, records)
+            leads += [lead_of(each, records, details, facts or [], reminders) for each in contacts]
+    return sorted(leads, key=lambda lead: lead.recorded_at, reverse=True)
 
 
-def as_csv(leads: list[Lead]) -> bytes:
-    """With a column for each profile field, and the byte order mark that Excel needs to read UTF-8."""
-    fields = sorted({field for lead in leads for field in lead.profile})
-    sheet = io.StringIO()
-    writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
-    writer.writerow([*_COLUMNS, *_IDS, *(f"profile.{field}" for field in fields)])
-    for lead in leads:
-        values = lead.as_json()
-        writer.writerow(map(_cell, [*map(values.get, (*_COLUMNS, *_IDS)), *map(lead.profile.get, fields)]))
-    return sheet.getvalue().encode("utf-8-sig")
+def contacts_in(records: Records) -> list[Contact]:
+    """One for each team. A client who left none is a lead from when they ask for a reminder, or staff make a plan."""
+    planned = [each for each in records.changes if any(getattr(each, name) for name in _PLAN)]
+    firsts: list[Filed] = [*reversed(planned), *reversed(records.reminders)]
+    contacts = [
+        Contact(
+            **each.model_dump(include={"user_id", "team", "conversation_id"}),
+            recorded_at=each.at,
+            consent=each.consent if isinstance(each, Reminder) else "",
+        )
+        for each in firsts
+    ]
+    return [*{each.team: each for each in (*contacts, *records.contacts)}.values()]
 
 
-async def _facts(bus: Bus, user_id: str, needs_memory: bool) -> list[Fact]:
-    """Oldest first."""
-    try:
-        found = await bus.request(_RECALL, RecallFacts(user_id=user_id, kinds=["profile", "assessment"]), user_id)
-    except Unavailable:
-        if needs_memory:
-            raise
-        return []
-    return sorted(found.facts, key=lambda fact: fact.saved_at)
-
-
-def _lead(contact: Contact, facts: list[Fact], paid: bool) -> Lead:
+def lead_of(
+    contact: Contact, records: Records, details: dict[str, str], facts: list[Fact], reminders: list[Reminder]
+) -> Lead:
+    changes = [each for each in records.changes if each.team == contact.team]
+    plan = {name: value for each in changes for name in _PLAN if (value := getattr(each, name)) is not None}
+    ours = [each for status in ("due", "scheduled") for each in reminders if each.status == status]
+    assessment = assessment_in(facts)
     return Lead(
-        **dict(contact),
-        profile={fact.key: fact.value for fact in facts if fact.kind == "profile"},
-        assessment=next((fact.text for fact in reversed(facts) if fact.kind == "assessment"), None),
-        paid=paid,
+        **dict(contact) | {name: details.get(name) for name in DETAILS},
+        **{name: value for name, value in plan.items() if value},
+        profile={fact.key: fact.value for fact in reversed(facts) if fact.kind == "profile"},
+        assessment=assessment.text if assessment and not assessment.outdated else None,
+        assessment_outdated=bool(assessment and assessment.outdated),
+        paid=any(each.status == "paid" and each.team == contact.team for each in records.payments),
+        reminder=next((each for each in ours if each.team == contact.team), None),
     )
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, str):
-        return as_text(value)
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+def assessment_in(facts: list[Fact]) -> Fact | None:
+    """The latest of these facts, which are newest first."""
+    assessment = next((fact for fact in facts if fact.kind == "assessment"), None)
+    if assessment is None or assessment.depends_on is not None:
+        return assessment
+    # It does not say what it rests on, so memory cannot tell. Any later fact of the profile may bear on it.
+    is_outdated = any(fact.kind == "profile" and fact.saved_at > assessment.saved_at + _SAME_SAVE for fact in facts)
+    return assessment.model_copy(update={"outdated": is_outdated or None})

@@ -8,7 +8,7 @@ import logging
 import re
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from moot_bus.errors import Unavailable
@@ -26,8 +26,15 @@ def is_configured() -> bool:
     return StripeSettings.read().stripe_secret_key is not None
 
 
-async def open_link(payment: Payment, idempotency_key: str) -> Payment:
-    """The payment with a link. The same key gives the same link again."""
+async def open_link(payment: Payment, idempotency_key: str, local_url: str | None = None) -> Payment:
+    """The payment with a link. The same key gives the same link again.
+
+    Stripe must be told where the payer goes afterwards. `local_url` is this stack's own, for when none is set.
+    """
+    settings = StripeSettings.read()
+    if not (return_url := settings.stripe_return_url or settings.public_url or local_url):
+        logger.error("Stripe needs an address to send a payer back to: set MOOT_PUBLIC_URL or MOOT_STRIPE_RETURN_URL")
+        raise Unavailable("The payment provider", "it is not fully set up, and nobody was charged")
     request: SessionCreateParams = {
         "mode": "payment",
         "line_items": [
@@ -43,10 +50,8 @@ async def open_link(payment: Payment, idempotency_key: str) -> Payment:
         "allowed_payment_method_types": ["card", "alipay", "wechat_pay"],
         "payment_method_options": {"wechat_pay": {"client": "web"}},
         "client_reference_id": payment.payment_id,
+        "success_url": return_url,
     }
-    settings = StripeSettings.read()
-    if url := settings.stripe_return_url or settings.public_url:
-        request["success_url"] = url
     async with _sessions() as sessions:
         session = await sessions.create_async(request, {"idempotency_key": idempotency_key})
     expires_at = datetime.fromtimestamp(session.expires_at, UTC)
@@ -58,12 +63,25 @@ def stripe_id(payment: Payment) -> str | None:
     return payment.session_id or urlsplit(payment.url or "").path.rpartition("/")[2] or None
 
 
-async def close_link(payment: Payment) -> None:
-    """Stop a link from taking money, if Stripe can be told. It expires by itself within a day."""
-    if (session_id := stripe_id(payment)) and is_configured():
-        with contextlib.suppress(Unavailable):
-            async with _sessions() as sessions:
-                await sessions.expire_async(session_id)
+async def close_link(payment: Payment) -> Literal["closed", "paid", "paying", "refused", "no_key"]:
+    """Stop a link from taking money, and say what became of it. It expires by itself within a day."""
+    if not (session_id := stripe_id(payment)):
+        return "closed"
+    if not is_configured():
+        return "no_key"
+    try:
+        async with _sessions() as sessions:
+            import stripe
+
+            try:
+                session = await sessions.expire_async(session_id)
+            except stripe.InvalidRequestError:  # Only an open one can be closed.
+                session = await sessions.retrieve_async(session_id)
+    except Unavailable:
+        return "refused"
+    if session.status == "complete":
+        return "paid" if session.payment_status == "paid" else "paying"
+    return "closed" if session.status == "expired" else "refused"
 
 
 async def try_key() -> None:

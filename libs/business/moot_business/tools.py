@@ -1,48 +1,57 @@
-"""The tools that the plug-in gives every team: recording a lead, and selling the firm's product."""
+"""The tools that the plug-in gives every team: leads, renewal reminders, and selling the firm's product."""
 
 import contextlib
-import re
-import unicodedata
+from datetime import date, datetime, time
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from moot_agents import ToolContext, ToolFailed, tool
 from moot_agents.plugins import record_once, require_conversation, require_own_words
-from moot_bus.errors import MootError, Unavailable
+from moot_bus.errors import MootError, Refused, Unavailable
 from moot_business import stripe_checkout as stripe
+from moot_business.contact_forms import half_width, is_email, is_phone
 from moot_business.contracts import Payment
 from moot_business.firm import Firm
 from moot_business.money import money, smallest_units
 from moot_contracts.base import Json, now
 from moot_contracts.events import LeadRecorded, PaymentLinkCreated, PaymentLinkReserved
-from moot_contracts.subjects import key_of
+from moot_contracts.subjects import is_sandbox, key_of
 from moot_contracts.text import clean
 
+_REMINDED_AT = time(10)
 
-class Details(BaseModel):
+
+class Reachable(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
 
     consent: str = Field(min_length=1, max_length=1000, description="The user's own words of agreement.")
-    name: str | None = Field(None, max_length=200)
     wechat: str | None = Field(None, max_length=100)
     phone: str | None = Field(None, max_length=100)
     email: str | None = Field(None, max_length=254)
-    note: str | None = Field(None, max_length=2000, description="What a colleague needs for the first call.")
 
     @field_validator("wechat", "phone", "email")
     @classmethod
     def _half_width(cls, value: str | None) -> str | None:
-        return unicodedata.normalize("NFKC", value) if value else None
+        return half_width(value) or None
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if self.phone and not is_phone(self.phone):
+            raise ValueError("the phone number is too short: ask the user for the whole number")
+        if self.email and not is_email(self.email):
+            raise ValueError("the email address is not one: ask the user to check it")
+        return self
+
+
+class Details(Reachable):
+    name: str | None = Field(None, max_length=200)
+    note: str | None = Field(None, max_length=2000, description="What a colleague needs for the first call.")
 
     @model_validator(mode="after")
     def _reachable(self) -> Self:
         if not (self.wechat or self.phone or self.email):
             raise ValueError("give at least one of wechat, phone and email: ask the user for one")
-        if self.phone and len(re.findall(r"\d", self.phone)) < 7:
-            raise ValueError("the phone number is too short: ask the user for the whole number")
-        if self.email and not re.fullmatch(r"[^@\s]+@[^@\s]+\.[^@\s]+", self.email):
-            raise ValueError("the email address is not one: ask the user to check it")
         return self
 
 
@@ -57,6 +66,53 @@ async def record_lead(ctx: ToolContext, details: Details) -> Json:
     given = clean({name: value for name, value in details if value})
     await record_once(ctx, LeadRecorded(**given))
     return {"recorded": given}
+
+
+class Renewal(Reachable):
+    day: date = Field(description="When their renewal window opens, or another day that they chose.")
+    stay_ends: date | None = None
+
+
+@tool(idempotent=True, timeout_s=40)
+async def remind_of_renewal(ctx: ToolContext, renewal: Renewal) -> Json:
+    """Have the user reminded, here and by the firm, to renew their visa. Only after they have agreed to it.
+
+    It replaces their earlier reminder. Give a wechat, phone or email unless the firm has one already.
+    """
+    # Not imported with the module, which every load of a team reads.
+    from moot_business.reminders import can_be_reached, renewal_reminder, withdraw_reminders
+    from moot_log.decisions.schedules import schedule_message
+    from moot_log.log import Log
+
+    require_conversation(ctx)
+    await require_own_words(ctx, renewal.consent)
+    log, consent = Log(await ctx.runtime.connect()), clean(renewal.consent)
+    wait_id = f"reminder_{key_of(ctx.idempotency_key)[:20]}"
+    at = datetime.combine(renewal.day, _REMINDED_AT, ctx.now.tzinfo)
+    try:
+        reminder = renewal_reminder(wait_id, at, renewal.stay_ends, consent, ctx.language)
+    except Refused as error:
+        raise ToolFailed(f"No reminder was set: {error}.") from error
+    if contact := clean(renewal.model_dump(include={"wechat", "phone", "email"}, exclude_none=True)):
+        await record_once(ctx, LeadRecorded(consent=consent, **contact))
+    elif not await can_be_reached(log, ctx.user_id, ctx.team):
+        raise ToolFailed("The user may never open this chat again: ask for a wechat, phone or email.")
+    await ctx.runtime.write(lambda draft: schedule_message(draft, reminder))
+    if not is_sandbox(ctx.conversation_id):
+        await withdraw_reminders(log, ctx.user_id, ctx.team, but_newest=True)
+    return {"day": str(renewal.day), "note": "The user can withdraw it at any time."}
+
+
+@tool(idempotent=True, timeout_s=40)
+async def cancel_reminder(ctx: ToolContext) -> Json:
+    """Withdraw the user's renewal reminder, in whichever conversation they asked for it."""
+    from moot_business.reminders import withdraw_reminders
+    from moot_log.log import Log
+
+    require_conversation(ctx)
+    withdrawn = await withdraw_reminders(Log(await ctx.runtime.connect()), ctx.user_id, ctx.team)
+    days = [str(each.until.astimezone(ctx.now.tzinfo).date()) for each in withdrawn]
+    return {"withdrawn": days, "note": "No reminder is set now."}
 
 
 def _can_sell(firm: Firm) -> bool:
@@ -115,7 +171,8 @@ async def _open_link(ctx: ToolContext) -> Payment:
         created_at=now(),
     )
     try:
-        return await stripe.open_link(payment, ctx.idempotency_key)
+        local_url = ctx.runtime.data.stack().get("url") if ctx.runtime.data else None
+        return await stripe.open_link(payment, ctx.idempotency_key, local_url)
     except Unavailable as error:
         raise ToolFailed(f"{error}.") from error
 

@@ -1,11 +1,12 @@
 """The webhook that is told when a turn ends."""
 
 import contextlib
+import logging
 from collections.abc import Collection, Iterator
 from functools import partial
 
 from moot_bus.errors import Unavailable
-from moot_bus.webhooks import Receiver
+from moot_bus.webhooks import Receiver, Rejected
 from moot_contracts.base import Contract, Json
 from moot_contracts.events import End, FlowEnded, parse_event
 from moot_contracts.subjects import is_sandbox
@@ -14,8 +15,12 @@ from moot_log.outbox import sending
 from moot_log.store import Store
 from moot_log.transcript import Transcriber
 
+logger = logging.getLogger("moot.notifications")
+
 CONSUMER = "webhook~turns"
 
+_FINAL = (410, 413)
+"""Gone, and too large. A 401 or a 404 may be a deploy gone wrong, and a turn that is dropped cannot be sent again."""
 _SENT_AT_ONCE = 32
 _EVENTS_IN_MOST_TURNS = 200
 
@@ -47,7 +52,12 @@ async def _report(store: Store, receiver: Receiver, teams: Collection[str], reco
         text, error = await _outcome_of(store, end)
         told = {"reason": end.reason, "error": error, "text": text, "output": end.output, "waiting": bool(end.waiting)}
         body = TurnEnded(timestamp=end.at, data=EndedTurn(turn_id=end.turn_id or "", **where, **told))
-    await receiver.post(end.id, body.model_dump_json().encode())
+    try:
+        await receiver.post(end.id, body.model_dump_json().encode())
+    except Rejected as error:
+        if error.status not in _FINAL:
+            raise
+        logger.error("%s; it is not tried again", error, extra={"conversation_id": end.conversation_id})
 
 
 async def _outcome_of(store: Store, end: End) -> tuple[str, str | None]:

@@ -13,6 +13,7 @@ from tests.support.stack import TEAMS
 def _premises(tmp_path_factory):
     model = ModelServer().start()
     folder, env = tmp_path_factory.mktemp("office"), {"MOOT_RETRY_BACKOFF": "0.01"}
+    env["MOOT_FIRM_BOOKING_URL"] = "https://firm.example/book"
     try:
         with open_office(folder, model.url, model.api_key, env, TEAMS / "workshop") as office:
             office.model = model
@@ -30,6 +31,7 @@ def office(_premises):
     office.stripe.reset()
     yield office
     office.inbox.down.clear()
+    office.inbox.refusing.clear()
     print(office.stack.logs()[already:])
     assert (office.model.refusals, office.model.script_errors) == ([], [])
 

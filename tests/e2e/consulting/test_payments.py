@@ -154,3 +154,26 @@ def test_stripe_is_asked_to_try_again_for_a_link_of_ours_that_the_log_has_lost(o
     response = tell(office, "cs_lost")
     del office.stripe.sessions["cs_lost"]
     assert (response.status_code, "was the log lost" in response.json()["detail"]) == (503, True)
+
+
+def test_without_a_public_address_a_payer_is_sent_back_to_this_stack(office):
+    assert link(office, office.chat())["form"]["success_url"] == office.stack.url
+
+
+def test_a_link_that_was_paid_before_its_webhook_came_is_one_payment(office):
+    chat = office.chat()
+    office.stripe.pay(session := link(office, chat))
+    paid = office.stack.call("POST", f"/v1/payments/{payments(office, chat)[0]['paymentId']}/record")
+    assert (paid["by"], paid.get("closeProblem")) == ("stripe", None)
+    assert tell(office, session["id"]).status_code == 204
+    assert len(chat.events("payment_recorded")) == len(payments(office, chat)) == 1
+
+
+def test_another_sum_for_a_product_that_is_paid_is_recorded_only_as_a_second_payment(office):
+    chat = office.chat()
+    tell(office, link(office, chat)["id"])
+    sale = ("payments", "record", chat.id, "--product", "深度评估", "--amount", "1500", "--currency", "HKD")
+    assert "already paid HKD 1,500.00" in office.stack.moot_error(*sale)
+    second = office.stack.moot_json(*sale, "--again")
+    assert [each.get("repeats") for each in chat.events("payment_recorded")] == [None, second["repeats"]]
+    assert second["repeats"] == payments(office, chat)[1]["paymentId"]

@@ -2,25 +2,22 @@
 
 import contextlib
 import json
-import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from email.message import EmailMessage
 from email.utils import format_datetime
 from typing import TYPE_CHECKING, Self
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from moot_bus.errors import MootError, Unavailable
-from moot_bus.webhooks import Receiver, is_url
+from moot_bus.webhooks import Receiver, Rejected, is_url
 from moot_business.contracts import Notification
 from moot_business.money import money
-from moot_business.settings import NotificationSettings
+from moot_business.settings import ADDRESS, NotificationSettings
 from moot_contracts.base import Json
 
 if TYPE_CHECKING:
     from aiosmtplib import SMTP
-
-logger = logging.getLogger("moot.notifications")
 
 _PORTS = {"smtp": 587, "smtps": 465}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -29,9 +26,11 @@ _SUBJECTS = {
     "handover_requested": "A user is waiting for a person",
     "approval_requested": "An action is waiting for approval",
     "payment_recorded": "Payment received",
+    "reminder_due": "A client's renewal reminder is due: make sure that it reaches them",
 }
-_EVENT_FIELDS = ("reason", "toolName", "input", "product", "paymentId", "by", "expiresAt")
-_LEAD_FIELDS = ("name", "wechat", "phone", "email", "note", "consent", "assessment")
+_EVENT_FIELDS = ("reason", "toolName", "input", "product", "paymentId", "repeats", "by", "expiresAt", "content")
+_LEAD_FIELDS = ("name", "wechat", "phone", "email", "note", "consent", "assessment", "owner")
+_SECOND_PAYMENT = "Second payment for the same product: a refund may be due"
 
 
 @dataclass
@@ -51,11 +50,14 @@ class Email:
         if not is_url(url := settings.smtp_url or "", *_PORTS):
             example = "smtp://USER:PASSWORD@HOST:587, or smtps:// for port 465"
             raise MootError(f"to send email, set MOOT_SMTP_URL to {example}")
-        return cls(urlsplit(url), (settings.notify_email_from or recipients)[0], recipients)
+        # Most servers let a login send only as itself. Some have a login that is no address, such as "apikey".
+        login = unquote((server := urlsplit(url)).username or "")
+        senders = [*settings.notify_email_from, *filter(ADDRESS.fullmatch, [login]), *recipients]
+        return cls(server, senders[0], recipients)
 
     @contextlib.asynccontextmanager
     async def connect(self) -> AsyncIterator["SMTP"]:
-        """Encrypted and logged in, as far as the URL asks for that. Raises Unavailable."""
+        """Encrypted and logged in, as far as the URL asks for that. Raises Unavailable: Rejected, for a 5xx answer."""
         import aiosmtplib
 
         server = self.server
@@ -71,6 +73,10 @@ class Email:
             ) as client:
                 yield client
         except (aiosmtplib.SMTPException, OSError) as error:
+            replies = error.recipients if isinstance(error, aiosmtplib.SMTPRecipientsRefused) else [error]
+            if (code := min(getattr(each, "code", 0) for each in replies)) >= 500:
+                said = " ".join(getattr(replies[0], "message", "").split())[:300]
+                raise Rejected("the mail server", f"it answered {code} {said}", code) from error
             raise Unavailable("the mail server", " ".join(str(error).split())) from error
 
     async def send(self, notification: Notification) -> None:
@@ -80,13 +86,14 @@ class Email:
         for address, reply in refused.items():
             if reply.code < 500:
                 raise Unavailable("the mail server", f"it put off {address}")
-            # The others have it, and would get it again with every try.
-            logger.error("the mail server refuses %s: correct MOOT_NOTIFY_EMAIL", address)
+        if refused:
+            raise Rejected("the mail server", f"it refuses {', '.join(refused)}; the other recipients have it", 550)
 
     def _compose(self, notification: Notification) -> EmailMessage:
         message = EmailMessage()
         message["From"], message["To"] = self.sender, ", ".join(self.recipients)
-        message["Subject"] = f"[{notification.team}] {_SUBJECTS[notification.type]}"
+        subject = _SECOND_PAYMENT if notification.event.get("repeats") else _SUBJECTS[notification.type]
+        message["Subject"] = f"[{notification.team}] {subject}"
         message["Date"] = format_datetime(notification.at)
         message["Message-ID"] = f"<{notification.id}@{self.sender.partition('@')[2]}>"
         message["Auto-Submitted"] = "auto-generated"
@@ -101,7 +108,7 @@ def _body(notification: Notification) -> str:
         facts["amount"] = money(event["amount"], event["currency"])
     where = {"conversation": notification.conversation_id, "user": notification.user_id}
     if url := NotificationSettings.read().public_url:
-        where["console"] = f"{url.rstrip('/')}/console"
+        where["console"] = f"{url.rstrip('/')}/console#/clients/{quote(notification.user_id, safe='')}"
     contact = {name: getattr(lead, name) for name in _LEAD_FIELDS} if lead else {}
     return "\n\n".join(filter(None, map(_lines, (facts, contact, lead.profile if lead else {}, where))))
 
@@ -120,6 +127,7 @@ def _lines(values: Json) -> str:
 class Webhook:
     receiver: Receiver
     name: str = "webhook"
+    takes_reminders: bool = False
 
     @classmethod
     def from_settings(cls) -> Self | None:
@@ -128,7 +136,9 @@ class Webhook:
             return None
         if not settings.notify_webhook_secret:
             raise MootError("webhooks are signed: set MOOT_NOTIFY_WEBHOOK_SECRET to a long random text")
-        return cls(Receiver("the firm's webhook", settings.notify_webhook_url, settings.notify_webhook_secret))
+        receiver = Receiver("the firm's webhook", settings.notify_webhook_url, settings.notify_webhook_secret)
+        return cls(receiver, takes_reminders=settings.notify_webhook_reminders)
 
     async def send(self, notification: Notification) -> None:
-        await self.receiver.post(notification.id, notification.encode())
+        if self.takes_reminders or notification.type != "reminder_due":
+            await self.receiver.post(notification.id, notification.encode())

@@ -27,7 +27,7 @@ state:
   public: [currentStage, collectedFields, suggestedFields, confidenceLevel, recommendedPrograms]
 
 context: [time, firm, state, profile, assessment, memories, knowledge, activity, device]
-actions: [assess_eligibility]
+actions: [assess_eligibility, remind_of_renewal]
 guards: [unverified_figures]
 warm_cache: true
 
@@ -38,6 +38,7 @@ warm_cache: true
 #   phone:
 #   email:
 #   hours:
+#   booking_url:           # where a client books a meeting
 #   product:               # the name of the paid assessment
 #   product_description:
 #   price:

@@ -52,6 +52,8 @@ async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
         parts.append(script.use_the_form.say(language))
     if script.wants("trouble", message) and not warnings(message, language):
         parts.append(script.see_a_person.say(language))
+    if assessing and choosing and desk.firm.booking_url:
+        parts.append(script.booking.say(language, value=desk.firm.booking_url))
 
     if assessing or state["currentStage"] == "greeting":
         state["currentStage"] = "assessment" if assessing else "needs"
@@ -85,7 +87,9 @@ async def _about_us(desk: Desk, language: Language) -> str | None:
         return script.thanks.say(language)
     if script.wants("who", message):
         return script.who.say(language)
-    if script.wants("person", message):
+    if desk.firm.booking_url and script.wants("booking", message):
+        return script.booking.say(language, value=desk.firm.booking_url)
+    if script.wants("person", message) or script.wants("booking", message):
         await desk.call("request_human", reason=message[:2000])
         return script.person_asked.say(language)
     if script.wants("contact", message):

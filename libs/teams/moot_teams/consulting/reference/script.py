@@ -23,6 +23,7 @@ Intent = Literal[
     "person",
     "contact",
     "price",
+    "booking",
     "options",
     "eligibility",
     "own_stay",
@@ -31,7 +32,7 @@ Intent = Literal[
     "definition",
     "elsewhere",
 ]
-Detail = Literal["wechat", "phone", "email", "hours"]
+Detail = Literal["wechat", "phone", "email", "hours", "booking_url"]
 
 # Enough to tell what a message wants, and it bounds the work on a pasted book.
 _LISTENED_TO = 1000
@@ -71,6 +72,7 @@ class Script(Data):
     no_contact: Plain
     details: dict[Detail, Plain]
     price: Annotated[Text, slots("product", "price")]
+    booking: Valued
     see_a_person: Plain
 
     overview: Plain

@@ -17,6 +17,10 @@ intents:
   contact:
     - (你们|你哋|贵司|贵公司|你)(公司)?[的嘅]?(微信|电话|邮箱|电邮|联系方式|联络方法|(工作|营业|上班|办公)时间|几点|地址|在哪|喺边)|(怎么|如何|点样?)(联系|联络)你|加个?微信
     - \byour (firm s |office |opening |working )?(wechat|phone|number|email|contact|hours|address)\b|\b(contact|reach|call) (you|your firm)\b
+  booking:
+    - (预约|约个?时间).{0,4}(咨询|顾问|面谈|见面|你们|你哋)|^(我?[想要]|怎么|如何|点样?|可以|能)?预约[吗么]?$
+    - \b(book|schedule|arrange) (a |an )?(consultation|meeting|call)\b|\bappointment with (you|a consultant|an advis[eo]r)\b
+    - ^(can i |how (do|can) i |i want to |i d like to )?(book|make) an appointment$
   price:
     - (你们|你哋|贵司|贵公司).{0,6}(收费|价格|价钱|多少钱|几多?钱|点收)|付费评估|(服务|咨询|评估)费
     - \bpaid assessment\b|\byour (\w+ )?(fees?|prices?|rates)\b|\byou charge\b
@@ -230,6 +234,10 @@ details:
   phone: {en: Phone, zh-Hans: 电话}
   email: {en: Email, zh-Hans: 邮箱, zh-Hant: 電郵}
   hours: {en: Hours, zh-Hans: 工作时间}
+  booking_url: {en: Book a meeting, zh-Hans: 预约咨询}
+booking:
+  en: "To meet one of our consultants, choose a time here: <{value}>"
+  zh-Hans: 如需与我们的顾问面谈，可在这里选择时间：<{value}>
 
 price:
   en: '{product} costs {price}. It is optional, and apart from the government''s fees. To order it, write "talk to a person".'

@@ -1,95 +1,170 @@
-import { type Lead, type Leads as Listing, type Payments, route } from "@moot/client";
+import type { Lead, Leads as Listing, Payments as PaymentList } from "@moot/client";
 import { Download } from "lucide-react";
-import { Link } from "wouter";
-import { viewOf } from "../teamViews";
-import { en } from "../text/en";
-import { humanize, moment, money, plainValue } from "../text/format";
+import { create } from "zustand";
+import { moment } from "../text/format";
+import { useLanguage } from "../text/words";
 import { saveFile } from "../ui/saveFile";
+import { useNow } from "../ui/useNow";
 import { Act } from "./Act";
+import { ClientName } from "./ClientName";
+import { useDescribe } from "./clients/describe";
+import { actOn, dayOf, isDue, writtenDay } from "./clients/due";
+import { Payments } from "./clients/Payments";
+import { RefusedNotifications } from "./clients/RefusedNotifications";
+import { type ClientWords, useClientWords, wordFor } from "./clients/words";
 import { Page } from "./Page";
-import { moot, useApi, useIsAdmin, useTeams } from "./session";
+import { moot, useApi, useName } from "./session";
 import { Table } from "./Table";
+import "./clients/clients.css";
+
+const STATUSES = ["new", "contacted", "qualified", "won", "lost"];
+/** No owner's name is a space. */
+const NOBODY = " ";
+
+/** Outside the screen, so that it is the same on coming back from a client's page. */
+const useFilters = create(() => ({ owner: "", status: "", due: false, sort: "next" }));
+
+function sortKey(lead: Lead, sort: string): string | undefined {
+  const status = String(STATUSES.indexOf(lead.status ?? "new"));
+  return { next: actOn(lead), owner: lead.owner ?? undefined, status }[sort];
+}
+
+/** Those without a value come last. Equals stay newest first. */
+function sorted(leads: Lead[], sort: string, language: string): Lead[] {
+  return leads.toSorted((a, b) => {
+    const [first, second] = [sortKey(a, sort), sortKey(b, sort)];
+    return first && second ? first.localeCompare(second, language) : Number(!first) - Number(!second);
+  });
+}
 
 export function Leads() {
+  const words = useClientWords();
+  const language = useLanguage();
   const leads = useApi<Listing>("/v1/leads", undefined, 15_000);
-  const payments = useApi<Payments>("/v1/payments", undefined, 15_000);
-  const admin = useIsAdmin();
-  const record = (id: string) => async () => {
-    await moot.http.request("POST", route`/v1/payments/${id}/record`);
-    await Promise.all([payments.mutate(), leads.mutate()]);
-  };
-  const download = (
-    <Act does={async () => saveFile(await moot.http.download("/v1/leads.csv"), "leads.csv")}>
-      <Download /> Export CSV
-    </Act>
+  const payments = useApi<PaymentList>("/v1/payments", undefined, 15_000);
+  const { owner, status, due, sort } = useFilters();
+  const today = dayOf(new Date(useNow(60_000)));
+  const all = leads.data?.leads ?? [];
+  const chosen = all.filter(
+    (lead) => (!owner || owner === (lead.owner ?? NOBODY)) && (!status || status === lead.status),
   );
+  const dueNow = chosen.filter((lead) => isDue(lead, today));
   return (
-    <Page title="Leads" tools={download} error={leads.error ?? payments.error}>
+    <Page title={words.leads} tools={<Export leads={all} />} error={leads.error ?? payments.error}>
+      <RefusedNotifications />
+      {all.length > 0 && <Filters leads={all} dueCount={dueNow.length} />}
       <Table
-        label="Leads"
-        rows={leads.data?.leads}
+        label={words.leads}
+        rows={leads.data && sorted(due ? dueNow : chosen, sort, language)}
         keyOf={(lead) => `${lead.team} ${lead.userId}`}
-        empty="Nobody has agreed to be contacted yet."
+        empty={all.length > 0 ? words.noMatch : words.noLeads}
         columns={{
-          Name: (lead) => <Link href={`/conversations/${lead.conversationId}`}>{lead.name || lead.userId}</Link>,
-          Contact: ({ wechat, phone, email }) => (
-            <p className="lines">{[wechat && `WeChat: ${wechat}`, phone, email].filter(Boolean).join("\n")}</p>
+          [words.name]: (lead) => <ClientName userId={lead.userId} />,
+          [words.contact]: ({ wechat, phone, email }) => (
+            <p className="lines">{[wechat && `${words.wechat}: ${wechat}`, phone, email].filter(Boolean).join("\n")}</p>
           ),
-          Assessment: (lead) => <Assessment lead={lead} />,
-          Paid: (lead) => lead.paid && <span className="tag good">Paid</span>,
-          Recorded: (lead) => <time>{moment(lead.recordedAt)}</time>,
-        }}
-      />
-      <h2>Payments</h2>
-      <Table
-        label="Payments"
-        rows={payments.data && (payments.data.payments ?? [])}
-        keyOf={(payment) => payment.paymentId}
-        empty="There are no payments yet."
-        columns={{
-          Product: (payment) => <Link href={`/conversations/${payment.conversationId}`}>{payment.product}</Link>,
-          Amount: (payment) => money(payment.amount, payment.currency, "en"),
-          Created: (payment) => <time>{moment(payment.createdAt)}</time>,
-          Status: ({ status = "open", paymentId }) => (
-            <div className="row apart">
-              <span className={`tag ${status === "paid" ? "good" : ""}`}>{humanize(status)}</span>
-              {admin && status !== "paid" && (
-                <Act
-                  confirm="The user is told that you have the money. This cannot be undone."
-                  does={record(paymentId)}
-                >
-                  Record as paid
-                </Act>
-              )}
+          [words.assessment]: (lead) => <Verdict lead={lead} words={words} />,
+          [words.owner]: (lead) => lead.owner,
+          [words.status]: (lead) => (
+            <div className="row">
+              <span className="tag whole">{wordFor(words.statuses, lead.status ?? "new")}</span>
+              {lead.paid && <span className="tag good whole">{words.paymentStatuses.paid}</span>}
             </div>
           ),
+          [words.nextDate]: (lead) => (lead.nextDate || lead.reminder) && <Next lead={lead} today={today} />,
+          [words.recorded]: (lead) => <time>{moment(lead.recordedAt, language)}</time>,
         }}
+      />
+      <h2>{words.payments}</h2>
+      <Payments
+        payments={payments.data && (payments.data.payments ?? [])}
+        onChange={() => Promise.all([payments.mutate(), leads.mutate()])}
       />
     </Page>
   );
 }
 
-function Assessment({ lead }: { lead: Lead }) {
-  const view = viewOf(useTeams().data?.teams.find(({ name }) => name === lead.team));
-  const [verdict, ...rest] = (lead.assessment ?? "Not assessed").split("\n");
-  const facts = Object.entries({ ...lead.profile, note: lead.note ?? undefined, consent: lead.consent });
+function Filters({ leads, dueCount }: { leads: Lead[]; dueCount: number }) {
+  const words = useClientWords();
+  const me = useName();
+  const filters = useFilters();
+  const names = new Set([filters.owner, ...leads.map(({ owner }) => owner ?? "")]);
+  const owners = [...names].filter((name) => name.trim() && name !== me).sort();
+  const choice = (name: "owner" | "status" | "sort", options: string[][]) => (
+    <select
+      className="field"
+      aria-label={words[name]}
+      value={filters[name]}
+      onChange={({ target }) => useFilters.setState({ [name]: target.value })}
+    >
+      {options.map(([value, label]) => (
+        <option key={value} value={value}>
+          {label ?? value}
+        </option>
+      ))}
+    </select>
+  );
   return (
-    <details className="lead-cell">
-      <summary>{verdict}</summary>
-      <p className="lines muted">{rest.join("\n")}</p>
-      <dl className="pairs">
-        {facts
-          .filter(([, value]) => value !== undefined)
-          .map(([key, value]) => {
-            const [label, text] = view?.describe(key, value, "en") ?? [humanize(key), plainValue(value, en)];
-            return (
-              <div key={key}>
-                <dt>{label}</dt>
-                <dd>{text}</dd>
-              </div>
-            );
-          })}
-      </dl>
-    </details>
+    <div className="row lead-filters">
+      <button
+        type="button"
+        className="button"
+        aria-pressed={filters.due}
+        onClick={() => useFilters.setState({ due: !filters.due })}
+      >
+        {words.onlyDue(dueCount)}
+      </button>
+      {choice("owner", [
+        ["", words.anyOwner],
+        ...(me ? [[me, words.mine]] : []),
+        [NOBODY, words.noOwner],
+        ...owners.map((name) => [name]),
+      ])}
+      {choice("status", [["", words.anyStatus], ...Object.entries(words.statuses)])}
+      {choice("sort", Object.entries(words.sorts))}
+    </div>
+  );
+}
+
+function Verdict({ lead, words }: { lead: Lead; words: ClientWords }) {
+  if (lead.assessmentOutdated) return <span className="tag warn">{words.outdated}</span>;
+  const verdict = lead.assessment?.split("\n")[0];
+  return <span className={`lead-verdict ${verdict ? "" : "muted"}`}>{verdict ?? words.notAssessed}</span>;
+}
+
+function Next({ lead: { nextDate, reminder }, today }: { lead: Lead; today: string }) {
+  const words = useClientWords();
+  const language = useLanguage();
+  return (
+    <div className="row">
+      {nextDate && <time>{writtenDay(nextDate, language)}</time>}
+      {nextDate === today && <span className="tag warn whole">{words.today}</span>}
+      {nextDate && nextDate < today && <span className="tag bad whole">{words.overdue}</span>}
+      {reminder?.status === "due" && <span className="tag warn whole">{words.reminderStatuses.due}</span>}
+      {reminder?.status === "scheduled" && (
+        <span className="muted small">
+          {words.reminder} <time>{writtenDay(dayOf(new Date(reminder.until)), language)}</time>
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Export({ leads }: { leads: Lead[] }) {
+  const words = useClientWords();
+  const language = useLanguage();
+  const describe = useDescribe([...new Set(leads.map(({ team }) => team))]);
+  async function download() {
+    const query = new URLSearchParams({ language, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+    // A model chooses some of the fields, and an address has room for only so many.
+    for (const field of [...new Set(leads.flatMap(({ profile }) => Object.keys(profile ?? {})))].slice(0, 100)) {
+      query.append("label", `${field}=${describe(field, "")[0]}`);
+    }
+    saveFile(await moot.http.download(`/v1/leads.csv?${query}`), "leads.csv");
+  }
+  return (
+    <Act does={download}>
+      <Download /> {words.exportCsv}
+    </Act>
   );
 }

@@ -5,6 +5,7 @@ import { fieldName, valueName } from "./facts";
 import { Offer } from "./Offer";
 import { Outcome } from "./Outcome";
 import { Progress } from "./Progress";
+import { REMIND, Reminder } from "./Reminder";
 import { WORDS } from "./words";
 import "./consulting.css";
 
@@ -14,6 +15,7 @@ export const consultingView: TeamView = {
   describe: (key, value, language) => [fieldName(key, language), valueName(key, value, language)],
   Progress,
   Offer,
+  cards: { [REMIND]: Reminder },
   Form,
   Outcome,
 };
