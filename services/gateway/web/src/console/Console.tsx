@@ -24,6 +24,7 @@ import mark from "../ui/mark.svg";
 import { Problem } from "../ui/Problem";
 import { ThemeButton } from "../ui/ThemeButton";
 import { Conversations } from "./Conversations";
+import { ClientPage } from "./clients/ClientPage";
 import { ConversationPage } from "./conversation/ConversationPage";
 import { Impact } from "./Impact";
 import { Inbox } from "./Inbox";
@@ -173,6 +174,7 @@ function Shell() {
           <Suspense>
             <Switch>
               <Route path="/conversations/:id">{({ id }) => <ConversationPage key={id} id={id} />}</Route>
+              <Route path="/clients/*" component={ClientPage} />
               <Route path="/teams/:name/chat/:id?">
                 {({ name, id }) => <TeamChat key={name} name={name} id={id} />}
               </Route>
