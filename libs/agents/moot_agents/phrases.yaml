@@ -104,6 +104,10 @@ flow_asks:
   en: "To go on, I need your answer in the form: {question}"
   zh-Hans: 请先在表格中回答：{question}
   zh-Hant: 請先在表格中回答：{question}
+check_answer:
+  en: Please check this answer.
+  zh-Hans: 请检查此项。
+  zh-Hant: 請檢查此項。
 step_failed:
   en: Sorry, a step of this team's work failed. The operator can find the cause in the log.
   zh-Hans: 抱歉，团队的一个步骤失败了。管理员可在日志中查看原因。

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar, overload
 from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
 
 from moot_agents.durations import Duration, seconds
+from moot_agents.flows.faults import for_user
 from moot_agents.flows.journal import StepFailed
 from moot_agents.flows.values import as_json, plainly, restored, typed_result
 from moot_agents.tools.context import ToolContext
@@ -130,7 +131,7 @@ class Flow:
                 value = await self._steps.request("ask_user", "", given | {"fault": fault}, own_key)
                 return adapter.validate_json(json.dumps(value))
             except ValidationError as error:
-                fault = explain(error)
+                fault = for_user(error, given["schema"] or {}, self.language)
             except StepFailed as failed:
                 if failed.code != "blocked":
                     raise

@@ -20,7 +20,9 @@ function faultOf(control: Control, words: ProblemWords): string | undefined {
   if (control instanceof HTMLSelectElement) return undefined;
   if (validity.rangeUnderflow) return words.atLeast(Number(control.min));
   if (validity.rangeOverflow) return words.atMost(Number(control.max));
-  if (validity.stepMismatch) return words.wholeNumber;
+  if (control.step === "1" && !Number.isInteger(control.valueAsNumber)) return words.wholeNumber;
+  // Its last digits would be changed.
+  if (control.step === "1" && !Number.isSafeInteger(control.valueAsNumber)) return words.check;
   if (validity.typeMismatch) return words.email;
   const { shortest = 0, longest = Infinity } = control.dataset;
   const { length } = [...value.trim()];
