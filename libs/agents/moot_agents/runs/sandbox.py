@@ -5,7 +5,8 @@ from moot_log.state import State
 
 
 def may_have_effects(state: State, tool_name: str) -> bool:
-    return not state.sandbox or not {tool_name, "*"}.isdisjoint(state.run_tools)
+    """`step:*` stands for every step of a flow."""
+    return not state.sandbox or not {tool_name, "*", f"{tool_name.partition(':')[0]}:*"}.isdisjoint(state.run_tools)
 
 
 def may_run(state: State, tool: Tool) -> bool:
