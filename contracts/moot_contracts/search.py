@@ -16,6 +16,11 @@ SOURCE_KINDS: tuple[SourceKind, ...] = get_args(SourceKind)
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
 
+def client_of(user_id: str, conversation_id: str) -> str:
+    """Whose contact a conversation gives. One of a named token's may be with anybody, so it stands alone."""
+    return conversation_id if user_id.startswith("token:") else user_id
+
+
 class PagedQuery(Request):
     teams: list[str] | None = None
     """Absent: all of them."""
@@ -32,7 +37,7 @@ class QuestionQuery(PagedQuery):
     reason: str | None = None
 
 
-class Question(Contract):
+class UnansweredQuestion(Contract):
     """One that staff should look at. Long texts are cut."""
 
     conversation_id: str
@@ -51,7 +56,7 @@ class Question(Contract):
 
 
 class Questions(Contract):
-    questions: list[Question]
+    questions: list[UnansweredQuestion]
     """Newest first."""
     next: int | None = None
     """The `offset` of the following page."""
@@ -61,6 +66,8 @@ class StaffAnswer(Incoming):
     question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
     """As any client may read it. Erasure does not reach the knowledge, so leave out what is personal."""
     answer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
+    replace: bool = False
+    """Whether it may replace an earlier answer to the same question."""
 
 
 class ImpactFilter(Incoming):
@@ -97,8 +104,11 @@ class ImpactFilter(Incoming):
         return self
 
 
-class ImpactQuery(PagedQuery):
+class ImpactQuery(Request):
     filter: ImpactFilter
+    teams: list[str] | None = None
+    after: tuple[int, str, str] | None = None
+    """As the page before gave it."""
     titles: list[str] = Field(default_factory=list)
     """The document's. Older turns recorded only these, and not its name."""
 
@@ -131,9 +141,17 @@ class AffectedClient(Contract):
     """Oldest first."""
 
 
+class ImpactPage(Contract):
+    """Some turns, in the order of time."""
+
+    clients: list[AffectedClient] = Field(default_factory=list)
+    unknown: list[SourceKind] = Field(default_factory=list)
+    after: tuple[int, str, str] | None = None
+
+
 class Impact(Contract):
     clients: list[AffectedClient]
-    """A page counts turns, so its last client may go on in the next."""
+    """By name. Those without one come last."""
     client_count: int
     turn_count: int
     unknown: list[SourceKind] = Field(default_factory=list)
@@ -162,6 +180,6 @@ class DocumentTitles(Contract):
 
 LIST_CONVERSATIONS = Verb("audit", "conversations", ConversationQuery, Conversations, timeout_s=3)
 LIST_QUESTIONS = Verb("audit", "questions", QuestionQuery, Questions, timeout_s=30)
-FIND_IMPACT = Verb("audit", "impact", ImpactQuery, Impact, timeout_s=120)
+FIND_IMPACT = Verb("audit", "impact", ImpactQuery, ImpactPage, timeout_s=120)
 LIST_SOURCES = Verb("audit", "sources", SourceQuery, SourceNames, timeout_s=30)
 DOCUMENT_TITLES = Verb("context", "titles", DocumentQuery, DocumentTitles, timeout_s=60)

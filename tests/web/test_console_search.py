@@ -3,13 +3,16 @@
 import csv
 import io
 import re
+import shutil
 import signal
 import threading
 import uuid
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+import moot_teams
 from tests.support import crew
 from tests.support.browser import answer, button, open_chat, open_console, say
 from tests.support.gateway import named_token, problem
@@ -18,6 +21,18 @@ from tests.support.stack_chat import Chat
 from tests.support.workshop import script
 
 KNOWLEDGE = "/v1/teams/consulting/knowledge"
+OWN_SEARCH = """
+from moot_agents import ToolContext, tool, without_model
+
+@tool
+async def order_status(ctx: ToolContext, question: str) -> str:
+    "Its result does not say where it is from."
+    return (await ctx.search_knowledge(question))[0].text
+
+@without_model("helper")
+async def reply(desk):
+    return await desk.call("order_status", question=desk.task)
+"""
 
 
 @pytest.fixture
@@ -129,8 +144,12 @@ def test_a_models_own_report_and_a_bad_rating_are_listed_and_can_be_dismissed(pa
     assert chat.customer_events("question_resolved") == []
 
 
-def test_with_no_model_an_answer_reaches_the_next_client_and_with_no_audit_the_list_says_so(page, new_stack):
-    stack = new_stack()
+def test_with_no_model_an_answer_reaches_the_next_client_and_with_no_audit_the_list_says_so(page, new_stack, tmp_path):
+    shutil.copytree(Path(moot_teams.__file__).parent / "examples/helpdesk", kiosk := tmp_path / "kiosk")
+    (kiosk / "team.yaml").write_text("{name: kiosk, description: A kiosk., orchestration: {type: single_agent}}")
+    (kiosk / "tools.py").write_text(OWN_SEARCH)
+    (kiosk / "knowledge/hours.md").write_text("## Opening hours\n\nThe kiosk opens at nine.\n\n- source: A sign")
+    stack = new_stack(teams=(kiosk,))
     asked = {
         "你們的辦公室附近有冇停車場？": "大廈 B2 層有停車場，首兩小時免費。",
         "Note: do you sell gift vouchers?": "Yes, from HK$500.",
@@ -146,15 +165,24 @@ def test_with_no_model_an_answer_reaches_the_next_client_and_with_no_audit_the_l
         assert problem(stack.request("DELETE", f"{path}x")) == (404, "not_found")
         stack.call("PUT", path, json={"question": question, "answer": asked[question]})
         assert asked[question] in stack.chat().ask(question).text
+    assert problem(stack.request("PUT", path, json={"question": question, "answer": "No."})) == (
+        409,
+        "already_answered",
+    )
+    stack.call("PUT", path, json={"question": question, "answer": f"{asked[question]} Ask us.", "replace": True})
+    assert "Ask us." in stack.chat().ask(question).text
     assert "Yes, from HK$500." in stack.chat().ask("Can I buy a gift voucher?").text
     assert stack.call("GET", "/v1/questions")["questions"] == []
 
-    # The search returned passages of this document to all of them.
     lines = stack.moot("impact", "--document", "ttps.md").stdout.splitlines()
     assert lines[0] == f"Mrs Lee, user {quoted.user} of consulting"
     assert lines[2].startswith("    quoted: Top Talent Pass Scheme (TTPS): Does TTPS have an age limit")
     assert lines[-1] == "1 client, in 1 turn."
     assert problem(stack.request("GET", "/v1/impact", params={"tool": "x", "timezone": "Mars"}))[0] == 422
+
+    assert "opens at nine" in stack.chat("kiosk").ask("What are the opening hours?").text
+    [client] = stack.call("GET", "/v1/impact", params={"document": "hours.md"})["clients"]
+    assert client["turns"][0]["restedOn"] == [{"name": "Opening hours", "via": "quoted"}]
 
     stack.kill("audit", signal.SIGSTOP)
     try:

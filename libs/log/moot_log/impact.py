@@ -5,32 +5,35 @@ import io
 from zoneinfo import ZoneInfo
 
 from moot_bus.bus import Bus
-from moot_contracts.search import DOCUMENT_TITLES, FIND_IMPACT, DocumentQuery, Impact, ImpactFilter, ImpactQuery
+from moot_contracts.search import (
+    DOCUMENT_TITLES,
+    FIND_IMPACT,
+    AffectedClient,
+    DocumentQuery,
+    Impact,
+    ImpactFilter,
+    ImpactQuery,
+    client_of,
+)
 from moot_contracts.text import as_text
 
-PAGE = 200
-"""Turns. At their longest, they fit in one message."""
 
-
-async def impact_page(bus: Bus, asked: ImpactFilter, teams: list[str] | None, offset: int, limit: int) -> Impact:
-    query = ImpactQuery(filter=asked, teams=teams, titles=await _titles(bus, asked), offset=offset, limit=limit)
-    return await bus.request(FIND_IMPACT, query, "")
-
-
-async def whole_impact(bus: Bus, asked: ImpactFilter, teams: list[str] | None = None) -> Impact:
-    """Each client once, by name. Those without one come last."""
-    query = ImpactQuery(filter=asked, teams=teams, titles=await _titles(bus, asked), limit=PAGE)
-    whole = page = await bus.request(FIND_IMPACT, query, "")
-    clients = {(each.user_id, each.team): each for each in page.clients}
-    while page.next is not None:
-        page = await bus.request(FIND_IMPACT, query.model_copy(update={"offset": page.next}), "")
+async def find_impact(bus: Bus, asked: ImpactFilter, teams: list[str] | None = None) -> Impact:
+    """All of it. `teams` are those that the asker is limited to."""
+    query = ImpactQuery(filter=asked, teams=teams, titles=await _titles(bus, asked))
+    clients: dict[tuple[str, str], AffectedClient] = {}
+    while True:
+        page = await bus.request(FIND_IMPACT, query, "")
         for each in page.clients:
-            client = clients.setdefault((each.user_id, each.team), each)
-            # A turn that ends meanwhile pushes another from one page onto the next.
-            client.turns = [*{(one.conversation_id, one.turn_id): one for one in (*client.turns, *each.turns)}.values()]
+            known = clients.setdefault((client_of(each.user_id, each.turns[0].conversation_id), each.team), each)
+            if known is not each:
+                known.turns += each.turns
+        if page.after is None:
+            break
+        query.after = page.after
     ordered = sorted(clients.values(), key=lambda each: (not each.name, (each.name or "").casefold()))
     turns = sum(len(each.turns) for each in ordered)
-    return Impact(clients=ordered, client_count=len(ordered), turn_count=turns, unknown=whole.unknown)
+    return Impact(clients=ordered, client_count=len(ordered), turn_count=turns, unknown=page.unknown)
 
 
 def as_csv(impact: Impact, timezone: str) -> bytes:

@@ -24,7 +24,7 @@ from moot_contracts.search import (
 )
 from moot_log.decisions.closing import Ending
 from moot_log.forks import fork
-from moot_log.impact import as_csv, whole_impact
+from moot_log.impact import as_csv, find_impact
 from tests.frozen.test_frozen import frozen, load_streams
 from tests.support.record import model_call
 from tests.support.record_index import add, ask
@@ -62,7 +62,7 @@ async def affected(record):
         return DocumentTitles(titles=["Fees"] if query.name == "en/fees.md" else [])
 
     async def find(teams=None, **asked):
-        found = await whole_impact(record.bus, ImpactFilter(**asked), teams)
+        found = await find_impact(record.bus, ImpactFilter(**asked), teams)
         return {each.user_id: [turn.rested_on[0].via for turn in each.turns] for each in found.clients}
 
     await answer_from(record.copy.index, record.bus, "stable")
@@ -110,11 +110,12 @@ async def test_tools_forms_models_and_releases_count_once_and_can_be_combined(re
     assert await affected(tool="assess") == {user: ["tool"] for user in ("ann", "bob", "cat")}
     assert await affected(model="M") == {"ann": ["model"]}
     assert [*await affected(tool="assess", release="stable")] == ["bob"]
-    assert (await whole_impact(record.bus, ImpactFilter(tool="asses", release="v2"))).unknown == ["tool"]
+    assert (await find_impact(record.bus, ImpactFilter(tool="asses", release="v2"))).unknown == ["tool"]
 
 
+@pytest.mark.both_databases
 async def test_days_are_those_of_a_time_zone_and_a_spreadsheet_has_every_turn_as_text(record, affected, monkeypatch):
-    monkeypatch.setattr("moot_log.impact.PAGE", 2)
+    monkeypatch.setattr("moot_audit.index.impact._PAGE", 2)
     times = [datetime(2026, 3, day, hour, tzinfo=UTC) for day, hour in ((1, 15), (1, 16), (2, 15), (2, 16))]
     created = e.ConversationCreated(user_id="ann", team="shop", metadata={"name": "Profile", "phone": "+85291234567"})
     events = [created, e.LeadRecorded(name="=陳小明", email="a@example.com", consent="Yes"), e.ClientChanged(email="")]
@@ -123,7 +124,7 @@ async def test_days_are_those_of_a_time_zone_and_a_spreadsheet_has_every_turn_as
 
     async def rows(**asked):
         asked = ImpactFilter(tool="assess", **asked)
-        sheet = as_csv(await whole_impact(record.bus, asked), asked.timezone)
+        sheet = as_csv(await find_impact(record.bus, asked), asked.timezone)
         return [*csv.DictReader(io.StringIO(sheet.decode("utf-8-sig")))]
 
     day = await rows(since="2026-03-02", until="2026-03-02", timezone="Asia/Hong_Kong")
@@ -132,6 +133,14 @@ async def test_days_are_those_of_a_time_zone_and_a_spreadsheet_has_every_turn_as
     assert [row["Turn"] for row in await rows(since="0001-01-01", until="9999-12-31")] == [
         f"form_{n}" for n in (4, 5, 6, 7)
     ]
+
+
+async def test_the_people_in_an_applications_own_conversations_are_kept_apart(record, affected):
+    for name in ("Zoe", "Amy"):
+        await record.turn(await record.create("token:shop", metadata={"name": name}), "Hi")
+    found = await find_impact(record.bus, ImpactFilter(release="stable"))
+    assert [(each.name, len(each.turns)) for each in found.clients] == [("Amy", 1), ("Zoe", 1)]
+    assert len((await ask(record, list_conversations, ConversationQuery(q="zoe"))).conversations) == 1
 
 
 @pytest.mark.both_databases

@@ -45,7 +45,7 @@ def command(as_csv: bool, as_json: bool, data: DataFolder, **given: str | dateti
         asked = ImpactFilter.model_validate(given)
     except ValidationError as error:
         raise click.UsageError(explain(error)) from None
-    found = on_stack(data, lambda bus: impact.whole_impact(bus, asked))
+    found = on_stack(data, lambda bus: impact.find_impact(bus, asked))
     for kind in found.unknown:
         console.note(f"No answer on any day has rested on the {kind} {asked.named[kind]!r}. Is it spelt right?")
     if as_json:

@@ -1,66 +1,61 @@
 """Who was affected: the clients whose answers rested on a passage, a document, a tool, a model or a release."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Row, bindparam, func, intersect, select
+from sqlalchemy import ColumnElement, Row, Table, exists, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from moot_audit.index import tables
-from moot_audit.index.rows import contacts_of
-from moot_audit.index.tables import micros
+from moot_audit.index.rows import Client, contacts_of
+from moot_audit.index.tables import among, micros
 from moot_audit.index.turns import Source, Turn
 from moot_audit.index.words import fold, letters
 from moot_contracts.search import (
     AffectedClient,
     AffectedTurn,
-    Impact,
     ImpactFilter,
+    ImpactPage,
     ImpactQuery,
     Reliance,
     SourceKind,
     SourceNames,
     SourceQuery,
+    client_of,
 )
 
-_MOST_NAMED, _LONGEST = 5, 200
+_PAGE, _MOST_NAMED, _LONGEST = 200, 5, 200
+_letters = lru_cache(maxsize=10_000)(letters)
 
 
-async def find_impact(connection: AsyncConnection, query: ImpactQuery) -> Impact:
-    asked, titles = query.filter, {*map(fold, query.titles)}
-    teams = [each for each in query.teams or () if asked.team in (None, each)] if query.teams is not None else None
-    teams = [asked.team] if teams is None and asked.team else teams
+async def find_impact(connection: AsyncConnection, query: ImpactQuery) -> ImpactPage:
+    asked, titles, teams = query.filter, {*map(fold, query.titles)}, query.teams
+    if asked.team:
+        teams = [asked.team] if teams is None or asked.team in teams else []
     fitting = {
         kind: _fitting(await _sources(connection, kind, teams), kind, name, titles)
         for kind, name in asked.named.items()
     }
     if unknown := [kind for kind, found in fitting.items() if not found]:
-        return Impact(clients=[], client_count=0, turn_count=0, unknown=unknown)
+        return ImpactPage(unknown=unknown)
 
-    turns, uses = tables.turns.c, tables.uses.c
-    each = [
-        select(uses.conversation_id, uses.turn_id).where(_among(ids), *_days(asked)).distinct()
-        for ids in fitting.values()
-    ]
-    used = (intersect(*each) if each[1:] else each[0]).subquery()
-    chosen = used.join(
-        tables.turns, (turns.conversation_id == used.c.conversation_id) & (turns.turn_id == used.c.turn_id)
-    )
-    by_client = select(func.count()).select_from(chosen).group_by(turns.user_id, turns.team)
-    counts = (await connection.scalars(by_client)).all()
-    ordered = select(tables.turns).select_from(chosen).order_by(turns.user_id, turns.team, turns.at, turns.turn_id)
-    rows = (await connection.execute(ordered.offset(query.offset).limit(query.limit))).all()
+    uses, (first, *others) = tables.uses.c, fitting.values()
+    order = (uses.at, uses.conversation_id, uses.turn_id)
+    chosen = select(*order).where(among(uses.source_id, first), *_days(asked)).distinct().order_by(*order)
+    for sources in others:
+        also = tables.uses.alias().c
+        same_turn = (also.conversation_id == uses.conversation_id) & (also.turn_id == uses.turn_id)
+        chosen = chosen.where(exists().where(same_turn, among(also.source_id, sources)))
+    if query.after:
+        chosen = chosen.where(uses.at >= query.after[0], tuple_(*order) > query.after)
+    page = [tuple(row) for row in await connection.execute(chosen.limit(_PAGE))]
     names = {source_id: source.name for found in fitting.values() for source_id, source in found.items()}
-    end = query.offset + query.limit
-    return Impact(
-        clients=await _clients(connection, rows, names),
-        client_count=len(counts),
-        turn_count=sum(counts),
-        next=end if end < sum(counts) else None,
-    )
+    clients = await _clients(connection, [(key, turn_id) for _, key, turn_id in page], names)
+    return ImpactPage(clients=clients, after=page[-1] if len(page) == _PAGE else None)
 
 
 async def list_sources(connection: AsyncConnection, query: SourceQuery) -> SourceNames:
@@ -85,7 +80,7 @@ def _fitting(sources: dict[int, Source], kind: SourceKind, name: str, titles: se
     def fits(source: Source) -> bool:
         match kind:
             case "passage":
-                return bool(words) and (words in letters(source.name) or words in letters(source.text))
+                return bool(words) and (words in _letters(source.name) or words in _letters(source.text))
             case "document":
                 file, title = fold(source.document), fold(source.name.partition(": ")[0])
                 names = (file, file.rpartition("/")[2], title, fold(source.cites))
@@ -98,11 +93,6 @@ def _fitting(sources: dict[int, Source], kind: SourceKind, name: str, titles: se
     return {source_id: source for source_id, source in sources.items() if fits(source)}
 
 
-def _among(source_ids: Collection[int]) -> ColumnElement[bool]:
-    # In the statement's text, because a large document has more passages than a statement may have parameters.
-    return tables.uses.c.source_id.in_(bindparam(None, [*source_ids], expanding=True, literal_execute=True))
-
-
 def _days(asked: ImpactFilter) -> list[ColumnElement[bool]]:
     at, zone = tables.uses.c.at, ZoneInfo(asked.timezone)
     since = [at >= micros(datetime.combine(asked.since, time.min, zone))] if asked.since else []
@@ -110,28 +100,34 @@ def _days(asked: ImpactFilter) -> list[ColumnElement[bool]]:
 
 
 async def _clients(
-    connection: AsyncConnection, rows: Sequence[Row[Any]], names: dict[int, str]
+    connection: AsyncConnection, keys: list[tuple[str, str]], names: dict[int, str]
 ) -> list[AffectedClient]:
-    uses = tables.uses.c
-    query = select(tables.uses).where(uses.conversation_id.in_({row.conversation_id for row in rows}))
+    """Of these conversations' turns."""
+
+    async def rows_of(table: Table) -> Sequence[Row[Any]]:
+        query = select(table).where(table.c.conversation_id.in_({key for key, _ in keys}))
+        return (await connection.execute(query.where(table.c.turn_id.in_({turn_id for _, turn_id in keys})))).all()
+
     rested: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
-    for use in await connection.execute(query.where(uses.turn_id.in_({row.turn_id for row in rows}))):
+    for use in await rows_of(tables.uses):
         if use.source_id in names:
             rested[use.conversation_id, use.turn_id].add((names[use.source_id][:_LONGEST], use.via))
-    contacts = await contacts_of(connection, {row.user_id for row in rows})
-    clients: dict[tuple[str, str], AffectedClient] = {}
-    for row in rows:
-        if (key := (row.user_id, row.team)) not in clients:
-            known = {name: value or None for each in contacts[key] for name, value in each.fields.items()}
-            clients[key] = AffectedClient(user_id=row.user_id, team=row.team, turns=[], **known)
-        turn, found = Turn.model_validate_json(row.data), sorted(rested[row.conversation_id, row.turn_id])
-        clients[key].turns.append(
+    turns = {(row.conversation_id, row.turn_id): row for row in await rows_of(tables.turns)}
+    owners = {key: (client_of(row.user_id, row.conversation_id), row.team) for key, row in turns.items()}
+    contacts = await contacts_of(connection, {*owners.values()})
+    clients: dict[Client, AffectedClient] = {}
+    for key in filter(turns.__contains__, keys):
+        row, turn = turns[key], Turn.model_validate_json(turns[key].data)
+        if (owner := owners[key]) not in clients:
+            known = {name: value or None for name, value in contacts[owner]}
+            clients[owner] = AffectedClient(user_id=row.user_id, team=row.team, turns=[], **known)
+        clients[owner].turns.append(
             AffectedTurn(
                 conversation_id=row.conversation_id,
                 turn_id=row.turn_id,
                 at=turn.at,
                 question=turn.question[:_LONGEST],
-                rested_on=[Reliance(name=name, via=via) for name, via in found[:_MOST_NAMED]],
+                rested_on=[Reliance(name=name, via=via) for name, via in sorted(rested[key])[:_MOST_NAMED]],
             )
         )
     return [*clients.values()]

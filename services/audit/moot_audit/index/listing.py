@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from moot_audit.index import tables, words
 from moot_audit.index.conversations import Listed
 from moot_audit.index.postings import postings
-from moot_audit.index.rows import contacts_of, labels_of, texts_of
+from moot_audit.index.rows import client_in, contacts_of, labels_of, texts_of
 from moot_audit.index.words import Need, Probe
 from moot_contracts.http import Conversations, ConversationSummary, Match
 from moot_contracts.search import ConversationQuery
@@ -73,11 +73,10 @@ async def _search(
             for each in await _summaries(connection, places)
             if (query.teams is None or each.team in query.teams) and (query.user_id or each.user_id) == each.user_id
         ]
-        contacts = await contacts_of(connection, {each.user_id for each in summaries})
+        contacts = await contacts_of(connection, {*map(client_in, summaries)})
         said = await texts_of(connection, [each.conversation_id for each in summaries])
         for summary in summaries:
-            given = reversed(contacts[summary.user_id, summary.team])
-            texts = [_Text(*field, is_label=True) for each in given for field in each.fields.items()]
+            texts = [_Text(*each, is_label=True) for each in reversed(contacts[client_in(summary)])]
             # What the client said comes first, because that is what staff remember.
             texts += (_Text(*each) for each in sorted(said[summary.conversation_id], key=lambda one: one[0] != "user"))
             texts += (_Text(*each, is_label=True, is_prose=False) for each in labels_of(summary))

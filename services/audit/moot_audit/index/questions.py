@@ -5,7 +5,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from moot_audit.index import tables
 from moot_audit.index.turns import Turn
-from moot_contracts.search import Question, QuestionQuery, Questions
+from moot_contracts.search import QuestionQuery, Questions, UnansweredQuestion
 
 _LONGEST_ANSWER, _MOST_FOUND, _LONGEST_FOUND = 1500, 10, 100
 
@@ -24,7 +24,7 @@ async def list_questions(connection: AsyncConnection, query: QuestionQuery) -> Q
     )
     answers = {(key, seq): text for key, seq, text in await connection.execute(said)}
     questions = [
-        Question(
+        UnansweredQuestion(
             conversation_id=row.conversation_id,
             turn_id=row.turn_id,
             user_id=row.user_id,

@@ -13,24 +13,31 @@ from moot_audit.index.tables import micros
 from moot_audit.index.words import label_terms, prose_terms, term
 from moot_contracts.base import Json
 from moot_contracts.http import ConversationSummary
+from moot_contracts.search import client_of
 from moot_sql.database import Database
 
 Client = tuple[str, str]
-"""A user and a team. What a user told one team is not shown to another's staff."""
+"""What `client_of` gives, and a team. What a user told one team is not shown to another's staff."""
 
-_MOST_OF_ONE_CLIENT = 500
-"""The latest conversations that a new contact leads to. A user with more is a program."""
+_AT_ONCE = 500
 
 
-async def contacts_of(connection: AsyncConnection, user_ids: Collection[str]) -> defaultdict[Client, list[Contact]]:
-    """Each client's, with the one that counts most last."""
+def client_in(summary: ConversationSummary) -> Client:
+    return client_of(summary.user_id, summary.conversation_id), summary.team
+
+
+async def contacts_of(connection: AsyncConnection, clients: Collection[Client]) -> dict[Client, list[tuple[str, str]]]:
+    """Every field and value that each has had. Of a field's values, the last counts."""
     found, columns = defaultdict(list), tables.contacts.c
-    query = select(columns.user_id, columns.team, columns.data).where(columns.user_id.in_(user_ids))
-    for user_id, team, data in await connection.execute(query):
-        found[user_id, team].append(Contact.model_validate_json(data))
-    for contacts in found.values():
-        contacts.sort(key=lambda each: (each.is_stated, micros(each.at)))
-    return found
+    query = select(columns.client, columns.team, columns.data).where(columns.client.in_({each for each, _ in clients}))
+    for client, team, data in await connection.execute(query):
+        found[client, team].append(Contact.model_validate_json(data))
+
+    def fields(contacts: list[Contact]) -> list[tuple[str, str]]:
+        best_first = sorted(contacts, key=lambda each: (each.is_stated, micros(each.at)))[::-1]
+        return [*dict.fromkeys(field for each in best_first for field in each.fields.items())][::-1]
+
+    return {each: fields(found[each]) for each in clients}
 
 
 async def texts_of(connection: AsyncConnection, keys: Collection[str]) -> defaultdict[str, list[tuple[str, str]]]:
@@ -54,6 +61,9 @@ async def save(database: Database, connection: AsyncConnection, changes: Mapping
     if forks := [key for key, change in changes.items() if change.is_fork]:
         for table in tables.turns, tables.uses:
             await connection.execute(table.delete().where(table.c.conversation_id.in_(forks)))
+    contacts = await contacts_of(
+        connection, {client_in(each.listed.summary) for each in changes.values() if each.contacts}
+    )
     rows: dict[Table, list[Json]] = defaultdict(list)
     for key, change in changes.items():
         _add_rows(rows, key, places[key], change)
@@ -70,27 +80,23 @@ async def save(database: Database, connection: AsyncConnection, changes: Mapping
 
     new_texts = {key: [text for _, text in change.texts.values()] for key, change in changes.items()}
     moved = {key for key in changes if new_texts[key] or places[key] != before.get(key)}
-    named = {(each.listed.summary.user_id, each.listed.summary.team) for each in changes.values() if each.contacts}
-    await _index_words(connection, moved | await _conversations_of(connection, named), new_texts)
+    await _index_words(connection, moved | {key for key, each in changes.items() if each.contacts}, new_texts)
+    await _follow_contacts(connection, contacts)
 
 
 async def forget(connection: AsyncConnection, keys: Collection[str]) -> bool:
     """Remove all that the index has of these conversations. Returns whether there was anything."""
-    contacts, uses, sources = tables.contacts.c, tables.uses.c, tables.sources.c
-    named = await connection.execute(select(contacts.user_id, contacts.team).where(contacts.conversation_id.in_(keys)))
-    clients = {(user_id, team) for user_id, team in named}
-    used = set(await connection.scalars(select(uses.source_id).where(uses.conversation_id.in_(keys))))
+    columns, uses, sources = tables.contacts.c, tables.uses.c, tables.sources.c
+    named = await connection.execute(select(columns.client, columns.team).where(columns.conversation_id.in_(keys)))
+    contacts = await contacts_of(connection, {(client, team) for client, team in named})
+    used = {*await connection.scalars(select(uses.source_id).where(uses.conversation_id.in_(keys)))}
     await postings(connection).take(keys)
     deleted = 0
     for table in tables.BY_CONVERSATION:
         deleted += (await connection.execute(table.delete().where(table.c.conversation_id.in_(keys)))).rowcount
     is_used = exists().where(uses.source_id == sources.source_id)
-    await connection.execute(tables.sources.delete().where(sources.source_id.in_(used), ~is_used))
-    # A name that was given in one of these must no longer lead to the client's other conversations.
-    others = await _conversations_of(connection, clients, most=None)
-    await postings(connection).take(others)
-    texts = await texts_of(connection, others)
-    await _index_words(connection, others, {key: [text for _, text in each] for key, each in texts.items()})
+    await connection.execute(tables.sources.delete().where(tables.among(sources.source_id, used), ~is_used))
+    await _follow_contacts(connection, contacts)
     return deleted > 0
 
 
@@ -105,7 +111,11 @@ def _add_rows(rows: dict[Table, list[Json]], key: str, place: int, change: Chang
     owned = of | {"user_id": summary.user_id, "team": summary.team}
     rows[tables.listing].append(owned | {"place": place, "data": change.listed.encode().decode()})
     rows[tables.texts] += (of | {"seq": seq, "source": by, "text": text} for seq, (by, text) in change.texts.items())
-    rows[tables.contacts] += (owned | {"seq": n, "data": each.encode().decode()} for n, each in change.contacts.items())
+    for seq, contact in change.contacts.items():
+        client, team = client_in(summary)
+        rows[tables.contacts].append(
+            of | {"seq": seq, "client": client, "team": team, "data": contact.encode().decode()}
+        )
     for turn_id, turn in change.turns.items():
         reasons, data = " ".join(turn.reasons) or None, turn.encode().decode()
         rows[tables.turns].append(owned | {"turn_id": turn_id, "at": micros(turn.at), "reasons": reasons, "data": data})
@@ -138,15 +148,17 @@ async def _places(
     return places
 
 
-async def _conversations_of(
-    connection: AsyncConnection, clients: Collection[Client], most: int | None = _MOST_OF_ONE_CLIENT
-) -> set[str]:
-    found, listing = set[str](), tables.listing.c
-    for user_id, team in clients:
-        # Concatenated, so that no planner prefers the index by team, which leads through everybody's.
-        theirs = select(listing.conversation_id).where(listing.user_id == user_id, listing.team + "" == team)
-        found.update(await connection.scalars(theirs.order_by(listing.place.desc()).limit(most)))
-    return found
+async def _follow_contacts(connection: AsyncConnection, before: Mapping[Client, list[tuple[str, str]]]) -> None:
+    """A contact leads to all of its client's conversations. So where one has come or gone, index those afresh."""
+    listing = tables.listing.c
+    for (client, team), fields in (await contacts_of(connection, before) if before else {}).items():
+        if {*fields} != {*before[client, team]}:
+            theirs = select(listing.conversation_id, listing.team).where(listing.user_id == client)
+            keys = [key for key, its_team in await connection.execute(theirs) if its_team == team]
+            for start in range(0, len(keys), _AT_ONCE):
+                await postings(connection).take(some := keys[start : start + _AT_ONCE])
+                texts = await texts_of(connection, some)
+                await _index_words(connection, some, {key: [text for _, text in texts[key]] for key in some})
 
 
 async def _index_words(connection: AsyncConnection, keys: Collection[str], texts: Mapping[str, list[str]]) -> None:
@@ -156,11 +168,11 @@ async def _index_words(connection: AsyncConnection, keys: Collection[str], texts
     listing = tables.listing.c
     rows = await connection.execute(select(listing.place, listing.data).where(listing.conversation_id.in_(keys)))
     summaries = {place: Listed.model_validate_json(data).summary for place, data in rows}
-    contacts = await contacts_of(connection, {each.user_id for each in summaries.values()})
+    contacts = await contacts_of(connection, {*map(client_in, summaries.values())})
     before, entries = await postings(connection).take(keys), {}
     for place, summary in summaries.items():
         key = summary.conversation_id
-        given = [value for each in contacts[summary.user_id, summary.team] for value in each.fields.values()]
+        given = [value for _, value in contacts[client_in(summary)]]
         found = {term("team", summary.team), term("user", summary.user_id)}
         found |= label_terms("\n".join([*given, *(text for _, text in labels_of(summary))]))
         found |= prose_terms("\n".join([*given, *texts.get(key, ())]))

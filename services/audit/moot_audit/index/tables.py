@@ -1,8 +1,9 @@
 """The index's tables. Times are microseconds since 1970."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Column, ColumnElement, Integer, LargeBinary, MetaData, Table, Text, bindparam
 from sqlalchemy.dialects.postgresql import ARRAY
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -33,7 +34,7 @@ contacts = Table(
     metadata,
     Column("conversation_id", Text, primary_key=True),
     Column("seq", BigInteger, primary_key=True, autoincrement=False),
-    Column("user_id", Text, nullable=False),
+    Column("client", Text, nullable=False),
     Column("team", Text, nullable=False),
     Column("data", Text, nullable=False),
 )
@@ -83,3 +84,8 @@ BY_CONVERSATION = (listing, texts, contacts, turns, uses)
 
 def micros(at: datetime) -> int:
     return (at.replace(tzinfo=at.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
+
+
+def among(column: ColumnElement[int], source_ids: Collection[int]) -> ColumnElement[bool]:
+    """In the statement's text, because a large document has more passages than a statement may have parameters."""
+    return column.in_(bindparam(None, [*source_ids], BigInteger, expanding=True, literal_execute=True))

@@ -18,8 +18,8 @@ def upgrade() -> None:
 
     of_event = {"conversation_id": sa.Text, "seq": sa.BigInteger}
     _table("texts", of_event, source=sa.Text, text=sa.Text)
-    _table("contacts", of_event, user_id=sa.Text, team=sa.Text, data=sa.Text)
-    op.create_index("audit_contacts_user", "audit_contacts", ["user_id"])
+    _table("contacts", of_event, client=sa.Text, team=sa.Text, data=sa.Text)
+    op.create_index("audit_contacts_client", "audit_contacts", ["client"])
 
     of_turn = {"conversation_id": sa.Text, "turn_id": sa.Text}
     _table("turns", of_turn, user_id=sa.Text, team=sa.Text, at=sa.BigInteger, data=sa.Text)

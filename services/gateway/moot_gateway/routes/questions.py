@@ -43,14 +43,16 @@ async def list_questions(
 
 @router.put("/conversations/{id}/questions/{turnId}", response_model_exclude_none=True)
 async def answer_turn_question(id: str, turn_id: TurnId, body: StaffAnswer, gateway: Shared, caller: Staff) -> Document:
-    """The answer is in the team's knowledge at once. It replaces an earlier one to the same question."""
+    """The answer is in the team's knowledge at once. If the question has one there, 409 asks for `replace`."""
     async with gateway.open(caller, id) as conversation:
         found = await gateway.teams.find(team := conversation.state.team)
         if found and not caller.may_inspect(found):
             raise HttpProblem(403, "forbidden", f"{team} is private: this needs an admin, or a token that names it.")
         await _check_turn(gateway, id, turn_id)
-        question = " ".join(body.question.split())
-        document = await knowledge.add_document(gateway.bus, team, _name_for(question), _as_file(question, body.answer))
+        name = _name_for(question := " ".join(body.question.split()))
+        if not body.replace and any(each.name == name for each in await knowledge.list_documents(gateway.bus, team)):
+            raise HttpProblem(409, "already_answered", f"{name} answers this question. Send `replace` to replace it.")
+        document = await knowledge.add_document(gateway.bus, team, name, _as_file(question, body.answer))
         await _resolve(gateway, caller, conversation, QuestionResolved(asked_in=turn_id, document=document.name))
     return document
 

@@ -6,7 +6,7 @@ import { moment } from "../text/format";
 import { defineWords, useLanguage } from "../text/words";
 import { saveFile } from "../ui/saveFile";
 import { Act } from "./Act";
-import { ClientName } from "./ClientName";
+import { ClientName, clientPath } from "./ClientName";
 import { useKept } from "./kept";
 import { Page } from "./Page";
 import { Pager } from "./Pager";
@@ -81,7 +81,7 @@ const useWords = defineWords(
   },
 );
 
-const PAGE = 100;
+const PAGE = 50;
 const BLANK = { kind: "passage", name: "", since: "", until: "" };
 
 function filterOf({ kind, name, since, until }: typeof BLANK): Record<string, string> {
@@ -157,7 +157,7 @@ export function Impact() {
         </div>
       )}
       {data?.clients.map((client) => (
-        <Client key={`${client.team} ${client.userId}`} client={client} />
+        <Client key={client.turns[0]?.conversationId} client={client} />
       ))}
       <Pager
         offset={offset}
@@ -170,15 +170,13 @@ export function Impact() {
   );
 }
 
-function Client({ client: { userId, team, phone, wechat, email, turns } }: { client: AffectedClient }) {
+function Client({ client: { userId, team, name, phone, wechat, email, turns } }: { client: AffectedClient }) {
   const [words, common] = [useWords(), useCommonWords()];
   const contact = [phone, wechat && `${words.wechat} ${wechat}`, email].filter(Boolean).join(" · ");
   return (
     <article className="card stack affected" aria-label={common.client}>
       <header className="row apart">
-        <h3>
-          <ClientName userId={userId} />
-        </h3>
+        <h3>{name ? <Link href={clientPath(userId)}>{name}</Link> : <ClientName userId={userId} />}</h3>
         <span className="small">
           {contact || <span className="muted">{words.noContact}</span>} <span className="muted">· {team}</span>
         </span>

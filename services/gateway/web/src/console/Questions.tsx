@@ -1,4 +1,4 @@
-import { type Questions as Listing, type Question, route } from "@moot/client";
+import { type Questions as Listing, MootError, route, type UnansweredQuestion } from "@moot/client";
 import { type SubmitEvent, useState } from "react";
 import { Link } from "wouter";
 import { moment } from "../text/format";
@@ -6,12 +6,12 @@ import { defineWords, useLanguage } from "../text/words";
 import { Markdown } from "../ui/Markdown";
 import { Problem } from "../ui/Problem";
 import { useAttempt } from "../ui/useAttempt";
-import { Act } from "./Act";
+import { Act, Confirm } from "./Act";
 import { ClientName } from "./ClientName";
 import { useKept } from "./kept";
 import { Page } from "./Page";
 import { Pager } from "./Pager";
-import { moot, useApi } from "./session";
+import { moot, useApi, useMe } from "./session";
 import { useCommonWords } from "./words";
 import "./search.css";
 
@@ -39,6 +39,8 @@ const useWords = defineWords(
     caution: "Any client may be shown both. Take out names and personal details: erasing a client does not reach them.",
     add: "Add to the knowledge",
     discard: "Discard",
+    answered: "The knowledge already has an answer from staff to this question. Replace it with yours?",
+    replace: "Replace",
     added: (question: string) => `The answer to “${question}” is in the knowledge. This client has not been told.`,
   },
   {
@@ -59,6 +61,8 @@ const useWords = defineWords(
     caution: "任何客户都可能看到问题和答案。请删去姓名和个人信息：清除客户数据时不会删除这些内容。",
     add: "加入知识库",
     discard: "放弃",
+    answered: "知识库里已有员工为这个问题写的答案。要用你的答案替换吗？",
+    replace: "替换",
     added: (question) => `“${question}”的答案已加入知识库，但尚未告知这位客户。`,
   },
   {
@@ -79,6 +83,8 @@ const useWords = defineWords(
     caution: "任何客戶都可能看到問題和答案。請刪去姓名和個人資料：清除客戶資料時不會刪除這些內容。",
     add: "加入知識庫",
     discard: "放棄",
+    answered: "知識庫內已有職員為這條問題撰寫的答案。要以你的答案取代嗎？",
+    replace: "取代",
     added: (question) => `「${question}」的答案已加入知識庫，但尚未通知這位客戶。`,
   },
 );
@@ -88,6 +94,7 @@ const PAGE = 20;
 interface Draft {
   question: string;
   answer: string;
+  replace?: boolean;
 }
 
 export function Questions() {
@@ -130,8 +137,14 @@ export function Questions() {
   );
 }
 
-function Card({ item, onResolved }: { item: Question; onResolved: (question?: string) => Promise<void> }) {
+interface CardProps {
+  item: UnansweredQuestion;
+  onResolved: (question?: string) => Promise<void>;
+}
+
+function Card({ item, onResolved }: CardProps) {
   const [words, common, language] = [useWords(), useCommonWords(), useLanguage()];
+  const me = useMe();
   const path = route`/v1/conversations/${item.conversationId}/questions/${item.turnId}`;
   const [draft, setDraft] = useKept<Draft | undefined>(path, undefined);
   async function add(written: Draft) {
@@ -168,12 +181,11 @@ function Card({ item, onResolved }: { item: Question; onResolved: (question?: st
       {item.answer && (
         <details className="passage">
           <summary className="muted small">{words.told}</summary>
-          <Markdown text={item.answer} />
+          <Markdown>{item.answer}</Markdown>
         </details>
       )}
-      {draft ? (
-        <AnswerForm draft={draft} setDraft={setDraft} add={add} />
-      ) : (
+      {draft && <AnswerForm draft={draft} setDraft={setDraft} add={add} />}
+      {!draft && !me?.readOnly && (
         <div className="row">
           <button type="button" className="button" onClick={() => setDraft({ question: item.question, answer: "" })}>
             {words.write}
@@ -196,11 +208,17 @@ interface FormProps {
 function AnswerForm({ draft, setDraft, add }: FormProps) {
   const words = useWords();
   const { attempt, busy, error } = useAttempt();
+  const [isAnswered, setAnswered] = useState(false);
   function onSubmit(event: SubmitEvent) {
     event.preventDefault();
-    void attempt(() => add(draft));
+    void attempt(() =>
+      add(draft).catch((error) => {
+        if (!(error instanceof MootError && error.code === "already_answered")) throw error;
+        setAnswered(true);
+      }),
+    );
   }
-  const field = (name: keyof Draft, rows: number, maxLength: number) => (
+  const field = (name: "question" | "answer", rows: number, maxLength: number) => (
     <label className="labelled">
       {words[name]}
       <textarea
@@ -228,6 +246,15 @@ function AnswerForm({ draft, setDraft, add }: FormProps) {
         </button>
       </div>
       <Problem error={error} />
+      {isAnswered && (
+        <Confirm
+          question={words.answered}
+          onYes={() => void attempt(() => add({ ...draft, replace: true }))}
+          onClose={() => setAnswered(false)}
+        >
+          {words.replace}
+        </Confirm>
+      )}
     </form>
   );
 }
