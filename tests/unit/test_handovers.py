@@ -39,3 +39,18 @@ def test_only_a_visitors_unseen_reply_stays_in_the_inbox(started, left):
     draft.add(e.HumanMessage(message_id="m", content="Hello", by="ben"))
     end_handover(draft, "stable")
     assert [each.kind for each in draft.state.unresolved] == left
+
+
+def test_a_failed_delivery_leaves_the_inbox_by_itself_only_when_its_message_goes_out():
+    draft, sent = Draft(State()), {"channel": "wechat", "delivery_id": "d"}
+
+    def left_after(event):
+        draft.add(event)
+        return [each.failure.code for each in draft.state.unresolved]
+
+    for code in ("refused", "unavailable", "outside_window"):
+        draft.add(e.DeliveryFailed(message_seq=7, excerpt="Hello", code=code, reason="", **sent))
+    assert len(left_after(e.DeliveryStarted(order=1, message_seqs=[7], template=True, **sent))) == 3
+    assert len(left_after(e.DeliveryStarted(order=1, message_seqs=[7], cut_at=100, **sent))) == 3
+    assert left_after(e.DeliveryStarted(order=1, message_seqs=[7], **sent)) == ["refused", "unavailable"]
+    assert left_after(e.DeliveryAccepted(platform_id="p", **sent)) == ["refused"]

@@ -1,12 +1,16 @@
 """The part of the fold that keeps what staff still have to deal with, and whether the user has seen their reply."""
 
+from collections.abc import Callable
+
 from moot_contracts import events as e
 from moot_log.state import State, Unresolved
 
 EVENTS = {
     *("human_message", "user_message", "replies_seen", "handover_taken", "handover_ended"),
-    *("delivery_failed", "dealt_with", "conversation_forked"),
+    *("delivery_failed", "delivery_started", "delivery_accepted", "dealt_with", "conversation_forked"),
 }
+_KEPT = ("outside_window", "message_limit")
+"""Such a message goes out by itself when the user next writes."""
 
 
 def apply_to_people(state: State, event: e.Event) -> None:
@@ -28,10 +32,20 @@ def apply_to_people(state: State, event: e.Event) -> None:
             state.unresolved += (Unresolved("unseen", event.seq, reply.at, reply.content),)
         case e.DeliveryFailed():
             state.unresolved += (Unresolved("undelivered", event.seq, event.at, event.excerpt, event),)
+        case e.DeliveryStarted() if not event.template:
+            whole = event.message_seqs if event.cut_at is None else event.message_seqs[:-1]
+            _drop_failures(state, lambda failure: failure.code in _KEPT and failure.message_seq in whole)
+        case e.DeliveryAccepted():
+            sent = event.delivery_id
+            _drop_failures(state, lambda failure: failure.code == "unavailable" and failure.delivery_id == sent)
         case e.DealtWith():
             state.unresolved = tuple(each for each in state.unresolved if each.seq not in event.seqs)
         case e.ConversationForked():
             state.unresolved, state.unseen_reply = (), None
+
+
+def _drop_failures(state: State, is_over: Callable[[e.DeliveryFailed], bool]) -> None:
+    state.unresolved = tuple(each for each in state.unresolved if not (each.failure and is_over(each.failure)))
 
 
 def _drop(state: State, *kinds: str) -> None:

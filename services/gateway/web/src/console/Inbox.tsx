@@ -142,6 +142,7 @@ function Unresolved({ items }: { items: [UnresolvedItem, ...UnresolvedItem[]] })
             <p className="bad small">
               {CHANNELS[failure.channel] ?? failure.channel}: {failure.reason}{" "}
               {SENT_LATER.includes(failure.code) && words.kept}
+              {failure.code === "unavailable" && words.retrying}
             </p>
           )}
         </div>
