@@ -83,10 +83,9 @@ def _close(state: State) -> list[e.Event]:
         end_flow(draft, "cancelled")  # First, or the turn's end could order another for it.
     end_turn(draft, Ending("cancelled"), DEFAULT_RELEASE)
     draft.add(*(e.WaitEnded(wait_id=each.wait_id, outcome="cancelled") for each in draft.state.open_waits()))
-    # A decision that is still in the inbox has not been carried out yet, and the next turn would do so.
-    unread = {item.message_id for item in draft.state.inbox if isinstance(item, e.UserMessage)}
+    # A detached call has not been carried out yet, and the next turn would do so.
     for decision_id, approval in list(draft.state.approvals.items()):
-        if approval.decision is None or decision_id in unread:
+        if approval.decision is None or approval.detached:
             draft.add(e.ApprovalDecided(decision_id=decision_id, verdict="cancelled"))
     if state.handover:
         draft.add(e.HandoverEnded(handover_id=state.handover.request.handover_id, outcome="returned"))

@@ -12,6 +12,7 @@ from tests.support.mode_script import Script
 from tests.support.stack import wait_until
 
 BODY = {"content": "Hi", "approved": True, "notice": "Read", "answer": "Yes", "threadId": "t", "runId": "r"}
+BODY |= {"seq": 1, "seqs": [1], "question": "Why?", "turnId": "t", "rating": "up"}
 
 
 def routes(stack, having):

@@ -18,7 +18,7 @@ CUSTOMERS = {
     *("GET /v1/me", "GET /v1/teams", "GET /v1/memory", "DELETE /v1/memory", "POST /v1/agui/{team}"),
     *("GET /v1/conversations", "POST /v1/conversations"),
     *(f"GET {OWN}{tail}" for tail in ("", "/events", "/attachments/{attachmentId}")),
-    *(f"POST {OWN}/{tail}" for tail in ("messages", "cancel", "attachments", "notice", "handover")),
+    *(f"POST {OWN}/{tail}" for tail in ("messages", "cancel", "attachments", "notice", "handover", "seen")),
     *(f"POST {OWN}/{tail}" for tail in ("actions/{tool}", "decisions/{decisionId}")),
     *(f"GET {OWN}/waits", f"DELETE {OWN}/waits/{{waitId}}"),
     *(f"POST {OWN}/{tail}" for tail in ("answers/{waitId}", "signals/{name}")),
@@ -29,11 +29,13 @@ STAFF = {
     *(f"{method} {OWN}/questions/{{turnId}}" for method in ("PUT", "DELETE")),
     *("GET /v1/teams/{team}/knowledge", "GET /v1/teams/{team}/knowledge/search"),
     *(f"POST {OWN}/handover/{step}" for step in ("take", "messages", "return")),
+    f"POST {OWN}/dealt-with",
     *("GET /v1/schedules", *(f"POST /v1/schedules/{{team}}/{{name}}/{verb}" for verb in ("pause", "resume"))),
 }
 """Whatever is in none of these lists is an admin's: a new route fails here until it is put in its place."""
 
 BODY = {"content": "Hi", "approved": True, "notice": "Read", "at": 1, "threadId": "t", "runId": "r", "messages": []}
+BODY |= {"seq": 1, "seqs": [1]}
 BODY |= {"answer": "Yes", "question": "Why?"}
 
 
