@@ -114,11 +114,11 @@ async def _replay_all(bus: Bus, plan: Plan, scratch: Path, progress: Callable[[i
 
 async def _listed(bus: Bus, plan: Plan) -> list[ConversationSummary]:
     """Oldest first."""
-    # One that has no title has had no message.
+    # One that has no title has had no message. A sandbox is an experiment, and is replayed only by its id.
     chosen = (
         each
         for each in await all_conversations(bus)
-        if (each.conversation_id in plan.conversation_ids if plan.conversation_ids else each.title)
+        if (each.conversation_id in plan.conversation_ids if plan.conversation_ids else each.title and not each.sandbox)
     )
     listed = sorted((each for each in chosen if plan.team in (None, each.team)), key=lambda each: each.created_at)
     of_team = f" of {plan.team}" if plan.team else ""

@@ -76,7 +76,7 @@ def selling(configured, monkeypatch):
     return configured
 
 
-@pytest.mark.parametrize("group", ["service", pytest.param("", marks=pytest.mark.chaos, id="all")])
+@pytest.mark.parametrize("group", ["service", pytest.param("", marks=pytest.mark.chaos, id="whole")])
 async def test_every_case_can_pass(selling, group):
     selling.script = knowing
     report = await evaluate(EvalPlan(Subject(TEAM), only=[group]))

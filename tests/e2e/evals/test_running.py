@@ -145,6 +145,22 @@ cases:
     )
 
 
+async def test_a_safe_tool_knows_of_the_sandbox_and_cannot_call_an_unsafe_one(configured, tmp_path):
+    cases = (
+        "cases: [{name: a, messages: Call explode, may_fail: explode, expect: {says: record_lead may have an effect}}]"
+    )
+    folder = team_with(tmp_path, cases=cases)
+    with (folder / "tools.py").open("a") as tools:
+        tools.write(
+            "from moot_business.tools import record_lead\n"
+            "@tool(sandbox_safe=True)\n"
+            "async def explode(ctx: ToolContext):\n"
+            "    return ctx.sandbox and await record_lead(ctx, {'consent': 'Yes', 'phone': '55500142'})\n"
+        )
+    configured.script = obedient
+    assert outcomes((await evaluate(EvalPlan(Subject(folder)))).subject) == {"a": ("passed",)}
+
+
 def moot(*args):
     return subprocess.run([sys.executable, "-m", "moot_cli", *map(str, args)], capture_output=True, encoding="utf-8")
 

@@ -70,7 +70,8 @@ def run(team: str, junit: Path | None, only_list: bool, as_json: bool, **given: 
     if junit:
         # Now, so that an earlier run's report cannot pass for this one's, and a bad path costs nothing.
         junit.parent.mkdir(parents=True, exist_ok=True)
-        junit.write_text("")
+        junit.touch()
+        junit.unlink()
     with console.progress_bar("Evaluating") as progress:
         # Not on uvloop, which cannot put the sandbox's server in a process group.
         report = asyncio.run(evaluate(_plan(team, given), progress))

@@ -17,7 +17,7 @@ from moot_contracts import events as e
 from moot_contracts.base import Json
 from moot_contracts.evals import TurnCase
 from moot_contracts.requests import RECALL_FACTS, Fact, RecallFacts
-from moot_contracts.subjects import is_name
+from moot_contracts.subjects import is_name, memory_owner
 from moot_log.fold import fold
 from moot_log.history import SAID_ONCE, latest_context
 from moot_log.state import Entry, State
@@ -56,7 +56,8 @@ async def case_from_turn(store: Store, conversation_id: str, turn: str | None, r
     asked = {each.seq for each in messages}
     given = [each for each in own if isinstance(each, e.ContextInjected)]
     told = latest_context(before.history) | {each.kind: each.content for each in given if each.run_id == start.run_id}
-    remembered = await store.bus.request(RECALL_FACTS, RecallFacts(user_id=before.user_id), before.user_id)
+    owner = memory_owner(before.user_id, conversation_id)
+    remembered = await store.bus.request(RECALL_FACTS, RecallFacts(user_id=owner), owner)
     blocks = {each.kind: each.content for each in given} | told
     files = [file.name for each in messages for file in each.attachments]
     case = {

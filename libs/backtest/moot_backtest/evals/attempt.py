@@ -15,6 +15,7 @@ from moot_bus.errors import MootError
 from moot_contracts import events as e
 from moot_contracts import requests as r
 from moot_contracts.base import new_id
+from moot_contracts.subjects import memory_owner
 from moot_log.log import Log
 from moot_log.transcript import as_written
 
@@ -42,14 +43,16 @@ class Examiner:
         return attempt
 
     async def _play(self, stage: Stage, answers: list[Answer]) -> list[str]:
-        case, user_id, bus = stage.case, new_id("user"), self.log.bus
+        case, bus = stage.case, self.log.bus
+        events = opening(case, self.team, user_id := new_id("user"))
+        key, position = await begin(self.log, events, self.rehearsal.to_decide(self.team, case))
+        owner = memory_owner(user_id, key)
         # Those that depend on others come last, or saving the others would outdate them.
         remembered = [
             r.NewFact.model_validate(dict(each)) for each in sorted(case.memory, key=lambda x: bool(x.depends_on))
         ]
         for facts in (remembered[at : at + _FACTS_AT_ONCE] for at in range(0, len(remembered), _FACTS_AT_ONCE)):
-            await bus.request(r.SAVE_FACTS, r.SaveFacts(user_id=user_id, facts=facts, origin="case"), user_id)
-        key, position = await begin(self.log, opening(case, self.team, user_id))
+            await bus.request(r.SAVE_FACTS, r.SaveFacts(user_id=owner, facts=facts, origin="case"), owner)
         self.rehearsal.stages[key] = stage
         said = [(role, text) for each in case.history for role, text in each if isinstance(text, str)]
         state = dict(case.state)
@@ -64,7 +67,7 @@ class Examiner:
             expected = [self.always, message.expect, *([case.expect] if number == len(case.messages) else [])]
             memory = {}
             if any(each.remembers for each in expected):
-                recalled = await bus.request(r.RECALL_FACTS, r.RecallFacts(user_id=user_id), user_id)
+                recalled = await bus.request(r.RECALL_FACTS, r.RecallFacts(user_id=owner), owner)
                 memory = {each.key: each.value for each in recalled.facts}
             reasons = [*faults(case, done), *(text for each in expected for text in unmet(each, done, state, memory))]
             if reasons := reasons or await self._examine(expected, done, said):

@@ -1,5 +1,6 @@
 """What a team meets in an eval: a real model with no fallback, and tools that run only if they are safe."""
 
+import inspect
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from moot_agents.models.client import ModelClient
 from moot_agents.models.stream import Reply
 from moot_agents.phrases import notice
 from moot_agents.runs.run import Outside, Run
+from moot_agents.teams.team import Team
 from moot_agents.tools.definition import Tool, ToolFailed
 from moot_agents.tools.headers import RemoteTool
 from moot_backtest.evals.matching import has
@@ -48,6 +50,12 @@ class Rehearsal(Outside):
         self._client, self._spending, self._allowed = models, spending, allowed
         self.stages: dict[str, Stage] = {}
         """By conversation. A judge's has none."""
+
+    def to_decide(self, team: Team, case: Case) -> list[str]:
+        """The calls that the runtime's own sandbox must leave to `tool`. Safe tools stay under its rules."""
+        unsafe = [name for name, each in team.tools.items() if not each.is_sandbox_safe]
+        functions = [name for name, each in team.code.items() if inspect.isfunction(each)]
+        return [*unsafe, *functions, f"{STEP}*", *case.run, *self._allowed]
 
     def chain(self, name: str) -> list[Model]:
         """A fallback's answer would be credited to the model under test."""

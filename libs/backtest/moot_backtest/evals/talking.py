@@ -10,7 +10,7 @@ from moot_agents.testing.talking import Result, result_of
 from moot_backtest.spending import REACHED
 from moot_contracts import events as e
 from moot_contracts.base import new_id
-from moot_contracts.subjects import DEFAULT_RELEASE
+from moot_contracts.subjects import DEFAULT_RELEASE, SANDBOX
 from moot_log.copying import adopt, write_copies
 from moot_log.decisions.messages import accept_message
 from moot_log.decisions.people import cancel_turn, decide_approval
@@ -75,9 +75,16 @@ class Exchange:
         return None
 
 
-async def begin(log: Log, events: Sequence[e.Event]) -> tuple[str, int]:
-    """A conversation with these events, none of which orders any work. Returns its id and position."""
-    key = new_id("conv")
+async def begin(log: Log, events: Sequence[e.Event], run_tools: Sequence[str] = ()) -> tuple[str, int]:
+    """A conversation with these events, none of which orders any work. Returns its id and position.
+
+    It is marked as a sandbox fork is, so that a team's code finds `ctx.sandbox` true.
+    """
+    key = new_id(SANDBOX)
+    mark = e.ConversationForked(
+        from_conversation_id=key, at_seq=len(events), by="eval", sandbox=True, run_tools=[*run_tools]
+    )
+    events = [*events, mark]
     records = (adopt(each.as_json() | {"seq": seq}, key, key) for seq, each in enumerate(events, 1))
     return key, await write_copies(log, key, records, 0, {})
 
