@@ -16,6 +16,7 @@ import { useCommonWords } from "../words";
 import { ForkButtons, ForkMark } from "./Fork";
 import { HandoverBar } from "./HandoverBar";
 import { RawEvents } from "./RawEvents";
+import { SaveCase } from "./SaveCase";
 import { Timeline } from "./Timeline";
 import { useEvents } from "./useEvents";
 import "./conversation.css";
@@ -93,6 +94,7 @@ export function ConversationPage({ id }: { id: string }) {
           {words.backToChat}
         </Link>
       )}
+      {admin && <SaveCase path={conversation.path} events={events} />}
       {admin && <ForkButtons id={id} team={created.team} at={view.seq} forked={forked} />}
     </>
   );
