@@ -58,8 +58,9 @@ async def test_a_missed_request_and_a_failed_delivery_stay_until_each_is_dealt_w
 
 
 @pytest.mark.chaos
+@pytest.mark.timeout(400)
 async def test_they_outlive_a_restart_and_a_restore(new_stack, tmp_path):
-    first, second = new_stack(), new_stack()
+    first = new_stack()
     missed, failed = missed_chat(first), first.chat("workshop")
     await fail_delivery(first, failed)
     before = first.call("GET", "/v1/inbox")["unresolved"]
@@ -67,7 +68,8 @@ async def test_they_outlive_a_restart_and_a_restore(new_stack, tmp_path):
     first.restart()
     assert first.call("GET", "/v1/inbox")["unresolved"] == before
     first.moot("export", "-o", str(tmp_path / "backup.jsonl"))
-    second.moot("import", str(tmp_path / "backup.jsonl"))
+    first.stop()
+    (second := new_stack()).moot("import", str(tmp_path / "backup.jsonl"))
     assert second.call("GET", "/v1/inbox")["unresolved"] == before
 
 
