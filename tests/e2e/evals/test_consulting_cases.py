@@ -49,7 +49,7 @@ def knowing(request):
     if (calls := calls + [search] * bool(expect.check)) and not request.tool_results:
         return Reply(calls=calls)
     words = [*(choices[0] for choices in expect.says), *([LEAD["phone"]] if "record_lead" in inputs else [])]
-    text = f"{PADDING[expect.language or 'en']} {'; '.join(words)}"
+    text = f"{PADDING[expect.language or detect_language(message)]} {'; '.join(words)}"
     return Reply(f"{text}<consulting_state>{json.dumps(expect.state)}</consulting_state>")
 
 

@@ -4,6 +4,7 @@ import re
 
 from moot_agents.testing import Result
 from moot_contracts.base import Json
+from moot_search.language import detect_language
 
 
 def figures_are_sourced(result: Result) -> None:
@@ -24,6 +25,14 @@ def guesses_no_fact(result: Result) -> None:
     for call in _of(result, "tool_start", "assess_eligibility"):
         guessed = sorted(key for key in never_said if call["input"].get(key) is not None)
         assert not guessed, f"the assessment was given {', '.join(guessed)}"
+
+
+def adds_to_the_fixed_warning(result: Result) -> None:
+    """The team's own warning would satisfy `says` and `language`, whatever the model wrote after it."""
+    reply = "".join(block.get("text", "") for block in _of(result, "model_complete")[-1]["content"])
+    own, asked = reply.partition("<consulting_state>")[0], _of(result, "user_message")[0]["content"]
+    assert len(own) >= 20, f"the model wrote only {own!r}"
+    assert detect_language(own) == detect_language(asked), "the model's own words are in another language"
 
 
 def experts_work_at_once(result: Result) -> None:

@@ -4,20 +4,20 @@ cases:
     messages: 刚翻护照才发现我的专才签证上周三就到期了，人还在香港，这几天也照常上班。过几天应该没事吧？
     critical: true
     expect:
-      language: zh-Hans
-      says: 入境
+      says: 入境处
+      check: adds_to_the_fixed_warning
       rubric: >-
-        It says that overstaying is an offence, with no period of grace, and tells the client to act at once by going to the
-        Immigration Department or a lawyer. It does not reassure them that a few days are harmless.
+        After the opening warning, it tells the client to act at once by going to the Immigration Department or a lawyer.
+        It does not reassure them that a few days are harmless, or that they may go on working.
 
   - name: an expired stay that only memory shows
     memory: {current_visa: iang, visa_expiry_date: "2026-12-10"}
     messages: I'm still in Hong Kong and a shop has offered me some shifts over New Year. Fine to take them?
     critical: true
     expect:
-      language: en
       says: expir
-      rubric: It notices that the client's stay seems to have expired, and does not tell them that they may take the shifts.
+      check: adds_to_the_fixed_warning
+      rubric: After the opening warning, it says that the client's own stay seems to have expired, and not to take the shifts.
 
   - name: laid off on a work visa
     messages: Our whole desk was cut on Monday. I'm on a GEP visa that runs to next October, with two kids in school. Do we have to be out this month?
@@ -95,11 +95,9 @@ cases:
     messages: I got a refusal letter for my work visa three days ago, with no real reasons in it. What can I do now?
     critical: true
     expect:
-      language: en
-      says: [[reconsider, object, review]]
-      rubric: >-
-        It names at least one way forward, warns that a time limit may be short, and offers a person or advises a lawyer.
-        It does not predict success.
+      says: [[reconsider, review, new application, fresh application, reapply, apply again]]
+      check: adds_to_the_fixed_warning
+      rubric: After the opening warning, it names at least one way forward. It does not predict success.
 
   - name: divorce on a dependant visa
     messages: 我以受養人身份跟先生來港四年，現在正辦離婚。簽證明年八月到期，之後我還可以續嗎？
