@@ -132,6 +132,8 @@ def test_a_returning_visitor_reads_staffs_reply_as_written_and_only_staff_see_na
     expect(button(visitor, "Not helpful")).to_have_attribute("aria-pressed", "true")
     expect(reply.locator("time")).to_have_attribute("datetime", chat.events("human_message")[0]["at"])
     expect(visitor.get_by_text("AI-generated")).to_have_count(1)
+    expect(visitor.get_by_role("log")).to_contain_text(re.compile("Approved.*Refunded.*has joined"))
+    assert visitor.get_by_text("We have asked").count() == 0
     assert staff["name"] not in visitor.content()
     chat.wait_for("replies_seen")
     button(visitor, "New conversation").click()

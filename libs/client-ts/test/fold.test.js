@@ -45,6 +45,24 @@ test("a fork waits for no answer, even if it was cut just after a message", () =
   assert.deepEqual(events.reduce(fold, EMPTY_VIEW).unanswered, []);
 });
 
+test("the last rating counts, for its own turn, even in the middle of another", () => {
+  const rated = (rating) => ({ type: "turn_rated", rating, runId: undefined });
+  const events = numbered(START, { type: "end" }, rated("up"), { ...START, turnId: "next" }, rated("down"));
+  const ratings = events.reduce(fold, EMPTY_VIEW).entries.map((entry) => entry.rated?.rating);
+  assert.deepEqual(ratings, ["down", undefined]);
+});
+
+test("what is approved during a handover is held until that ends", () => {
+  const events = numbered(
+    { type: "approval_requested", decisionId: "d" },
+    { type: "handover_taken" },
+    { type: "approval_decided", decisionId: "d", verdict: "approved", runId: undefined },
+    { type: "handover_ended" },
+  );
+  const heldAfter = (count) => events.slice(0, count).reduce(fold, EMPTY_VIEW).entries[0].held;
+  assert.deepEqual([heldAfter(3), heldAfter(4)], [true, false]);
+});
+
 const queued = (runId) => ({ type: "model_queued", message: `${runId} waits`, runId });
 const waiting = (...events) => answer(numbered(START, ...events)).queued?.map(({ message }) => message);
 

@@ -35,6 +35,8 @@ export function Entries({ entries: all }: { entries: Entry[] }) {
 /** A form is run again for each few answers, and a link may be offered again: only the last is shown. */
 function isSuperseded(entry: Entry, entries: Entry[], index: number): boolean {
   const later = () => entries.slice(index + 1);
+  // When staff join unasked, a request with no time to wait is stored with their arrival.
+  if (entry.type === "handover_requested") return Date.parse(entry.expiresAt) <= Date.parse(entry.at);
   if (entry.type === "action_complete") {
     return later().some((other) => other.type === entry.type && other.toolName === entry.toolName);
   }

@@ -12,14 +12,24 @@ export const OVER = {
   goesOn: true,
 } as const;
 
-/** A turn goes on after the user's answer to an agent, and after a hand-off. Put what it says then below them. */
+/** A turn goes on after the user's answer to an agent, an approval or a hand-off. Put what it says then below them. */
 export function aroundInterjections(entries: Entry[]): Entry[] {
-  const cuts = entries.filter(({ type }) => type === "wait_ended" || type === "handed_to");
+  const cuts = entries.filter(
+    (entry) =>
+      entry.type === "wait_ended" ||
+      entry.type === "handed_to" ||
+      (entry.type === "approval_requested" && entry.runId === entry.turnId),
+  );
   if (cuts.length === 0) return entries;
-  const within = ({ turnId }: Answer) => cuts.filter((cut) => cut.turnId === turnId).map(({ seq }) => seq);
+  const within = (answer: Answer) =>
+    cuts.filter((cut) => cut.turnId === answer.turnId && hasMoreAfter(answer, cut.seq)).map(({ seq }) => seq);
   return entries
     .flatMap((entry): Entry[] => (entry.type === "answer" ? split(entry, within(entry)) : [entry]))
     .sort((a, b) => a.seq - b.seq);
+}
+
+function hasMoreAfter({ reason, output, texts }: Answer, seq: number): boolean {
+  return reason !== "completed" || (output ?? "") !== "" || texts.some((text) => text.seq > seq);
 }
 
 function split(answer: Answer, cuts: number[]): Answer[] {
