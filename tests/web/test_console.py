@@ -172,7 +172,7 @@ def test_a_crews_mail_is_a_bubble_each_beside_a_panel_of_its_agents(page, stack)
     panel = page.get_by_role("complementary", name="Agents")
     ada, ben = (panel.get_by_role("listitem").filter(has=page.get_by_text(name, exact=True)) for name in ("Ada", "Ben"))
     question = page.get_by_role("article", name="Mail from Ada").first
-    expect(question).to_have_text(re.compile(r"Ada\s*hand\s*Ben\s*question\s*Is <b>x</b> & y right\?$"))
+    expect(question).to_have_text(re.compile(r"Ada\s*hand\s*Ben\s*question.*\d\d:\d\d\s*Is <b>x</b> & y right\?$"))
     expect(ada).to_contain_text("ask_other_agent")
     expect(ben).to_contain_text("working")
     expect(button(page, "Stop")).to_be_visible()

@@ -129,7 +129,7 @@ def test_a_deletion_holds_and_shows_at_once(client, page, office):
     assert client.memory().keys() == EARNER.keys() - {"criminal_record"}
 
     button(page, "Delete all").click()
-    page.locator(".button.danger").click()
+    button(page, "Yes, delete everything").click()
     expect(known).to_have_count(0)
     client.close()
     office.moot("rebuild", "memory")
