@@ -131,3 +131,14 @@ def test_a_wrong_setting_is_named(monkeypatch, url, secret, said):
     monkeypatch.setenv("MOOT_TURN_WEBHOOK_SECRET", secret)
     with pytest.raises(MootError, match=said):
         FollowupSettings.read().turn_receiver()
+
+
+@pytest.mark.parametrize(("status", "is_final"), [(410, True), (404, False)])
+async def test_a_turn_is_given_up_only_if_the_receiver_says_that_it_is_gone(log, receiver, reporting, status, is_final):
+    receiver.refuses, receiver.refusal = {"No."}, status
+    async with reporting():
+        await turn(log, "c", "No.")
+        await until(lambda: receiver.refused)
+        receiver.refuses.clear()
+        await drained(log)
+    assert bool(receiver.taken) != is_final

@@ -17,6 +17,7 @@ class TurnReceiver(LoopbackServer):
         """Each as (webhook-id, body)."""
         self.refuses = set()
         """Texts of turns."""
+        self.refusal = 500
 
     def turns(self):
         return [body["data"] for _, body in self.taken]
@@ -25,4 +26,4 @@ class TurnReceiver(LoopbackServer):
         body = Webhook(SECRET).verify(await request.read(), dict(request.headers))
         is_refused = body["data"].get("text") in self.refuses
         (self.refused if is_refused else self.taken).append((request.headers["webhook-id"], body))
-        return web.Response(status=500 if is_refused else 204)
+        return web.Response(status=self.refusal if is_refused else 204)

@@ -1,5 +1,6 @@
 """Reading leads. Profile and assessment come from memory each time, so what a user has deleted is gone here too."""
 
+import asyncio
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -15,6 +16,7 @@ from moot_log.log import Log
 KINDS = ("lead", "payments", "change", "reminder")
 """The rows that a lead is made from."""
 _PLAN = ("owner", "status", "next_date")
+_READ_AT_ONCE = 8
 _SAME_SAVE = timedelta(seconds=1)
 
 
@@ -31,13 +33,21 @@ async def read_leads(
 
     `within` are the teams that the reader is limited to.
     """
-    leads, log = [], log or Log(bus)
-    for user, records in (await read_records(bus, KINDS, [user_id] if user_id else None, within)).items():
-        if contacts := [each for each in contacts_in(records) if team in (None, each.team)]:
-            if (facts := await facts_of(bus, user, within)) is None and needs_memory:
-                raise Unavailable("memory")
-            details, reminders = await details_of(bus, user, records, within, facts), await with_status(log, records)
-            leads += [lead_of(each, records, details, facts or [], reminders) for each in contacts]
+    opened = log or Log(bus)
+
+    async def leads_of(user: str, records: Records) -> list[Lead]:
+        if not (contacts := [each for each in contacts_in(records) if team in (None, each.team)]):
+            return []
+        if (facts := await facts_of(bus, user, within)) is None and needs_memory:
+            raise Unavailable("memory")
+        details, reminders = await details_of(bus, user, records, within, facts), await with_status(opened, records)
+        return [lead_of(each, records, details, facts or [], reminders) for each in contacts]
+
+    users = [*(await read_records(bus, KINDS, [user_id] if user_id else None, within)).items()]
+    leads: list[Lead] = []
+    for start in range(0, len(users), _READ_AT_ONCE):
+        for found in await asyncio.gather(*(leads_of(*each) for each in users[start : start + _READ_AT_ONCE])):
+            leads += found
     return sorted(leads, key=lambda lead: lead.recorded_at, reverse=True)
 
 

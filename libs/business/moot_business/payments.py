@@ -2,6 +2,7 @@
 
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused
+from moot_business.clients import where_to_file
 from moot_business.contracts import Payment
 from moot_business.money import money
 from moot_business.records import read_payments
@@ -60,7 +61,7 @@ async def _store(log: Log, payment: Payment, by: str) -> Payment:
         paid = (each for each in await _for_product(log.bus, payment) if each.status == "paid" and not each.repeats)
         sale = payment.model_dump(include={"payment_id", "product", "amount", "currency"})
         event = PaymentRecorded(**sale, by=by, repeats=next((each.payment_id for each in paid), None))
-        async with log.open(payment.conversation_id) as conversation:
+        async with log.open(await _where_to_record(log, payment)) as conversation:
             await conversation.append(lambda state: [] if payment.payment_id in state.payments else [event])
     payment = await find_payment(log, payment.payment_id, payment.user_id)
     await remember_payment(log.bus, payment)
@@ -89,8 +90,15 @@ async def _close(log: Log, payment: Payment) -> None:
 async def _note_closing(log: Log, payment: Payment, problem: str | None) -> None:
     if problem != payment.close_problem:
         event = PaymentLinkClosing(payment_id=payment.payment_id, product=payment.product, problem=problem)
-        async with log.open(payment.conversation_id) as conversation:
-            await conversation.append(lambda state: [] if state.erased else [event])
+        async with log.open(await _where_to_record(log, payment)) as conversation:
+            await conversation.append(lambda _: [event])
+
+
+async def _where_to_record(log: Log, payment: Payment) -> str:
+    """Money can still come after the user has deleted the link's conversation."""
+    if (await log.last_event(payment.conversation_id)).get("type") != "conversation_erased":
+        return payment.conversation_id
+    return await where_to_file(log, payment.user_id, payment.team, None)
 
 
 async def find_payment(log: Log, payment_id: str, user_id: str | None = None) -> Payment:

@@ -177,3 +177,13 @@ def test_another_sum_for_a_product_that_is_paid_is_recorded_only_as_a_second_pay
     second = office.stack.moot_json(*sale, "--again")
     assert [each.get("repeats") for each in chat.events("payment_recorded")] == [None, second["repeats"]]
     assert second["repeats"] == payments(office, chat)[1]["paymentId"]
+
+
+def test_money_through_a_link_whose_conversation_was_deleted_still_leaves_a_trace(office):
+    chat = office.chat()
+    session, other = link(office, chat), office.chat(chat.user)
+    office.stripe.refusing_to_close = True
+    office.stack.call("POST", f"/v1/payments/{payments(office, chat)[0]['paymentId']}/record")
+    assert office.stack.request("DELETE", chat.path, token=chat.token).status_code == 204
+    assert tell(office, session["id"]).status_code == 204
+    assert [(each["by"], "repeats" in each) for each in other.events("payment_recorded")] == [("stripe", True)]

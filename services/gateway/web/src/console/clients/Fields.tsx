@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, type SubmitEvent, useState } from "react";
 import { Problem } from "../../ui/Problem";
 import { useAttempt } from "../../ui/useAttempt";
+import { useAllowed } from "../Act";
 import { useClientWords } from "./words";
 
 export interface Field {
@@ -26,6 +27,7 @@ export function Fields({ title, fields, save, children }: Props) {
   const [edits, setEdits] = useState<Record<string, { typed: string; over: string }>>({});
   const [saved, setSaved] = useState(false);
   const changes = Object.entries(edits).filter(([name, { typed }]) => typed !== (fields[name]?.value ?? ""));
+  const allowed = useAllowed(busy || changes.length === 0);
   function onSubmit(event: SubmitEvent) {
     event.preventDefault();
     const sent = edits;
@@ -72,7 +74,7 @@ export function Fields({ title, fields, save, children }: Props) {
         })}
       </div>
       <div className="row">
-        <button type="submit" className="button primary" disabled={busy || changes.length === 0} data-effect>
+        <button type="submit" className="button primary" {...allowed} data-effect>
           {words.save}
         </button>
         <span role="status" className="good small">

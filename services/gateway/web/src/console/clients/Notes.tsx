@@ -5,7 +5,7 @@ import { useLanguage } from "../../text/words";
 import { changeDraft, draftAt, useDraft } from "../../thread/drafts";
 import { Problem } from "../../ui/Problem";
 import { useAttempt } from "../../ui/useAttempt";
-import { Act } from "../Act";
+import { Act, useAllowed } from "../Act";
 import { useName } from "../session";
 import { useCommonWords } from "../words";
 import type { Send } from "./ClientPage";
@@ -53,6 +53,7 @@ function NewNote({ userId, teams, send }: { userId: string; teams: string[]; sen
   const text = useDraft(key).content;
   // The same until the note is stored, so that to try again after a lost answer adds no second one.
   const noteId = useRef(newMessageId());
+  const allowed = useAllowed(busy || !text.trim());
   function onSubmit(event: SubmitEvent) {
     event.preventDefault();
     void attempt(async () => {
@@ -73,7 +74,7 @@ function NewNote({ userId, teams, send }: { userId: string; teams: string[]; sen
         onChange={({ target }) => changeDraft(key, { content: target.value })}
       />
       <div className="row">
-        <button type="submit" className="button primary" disabled={busy || !text.trim()} data-effect>
+        <button type="submit" className="button primary" {...allowed} data-effect>
           {words.addNote}
         </button>
         {teams.length > 1 && (
