@@ -1,5 +1,6 @@
 """Deleting one conversation."""
 
+import asyncio
 import contextlib
 
 from fastapi import APIRouter
@@ -12,9 +13,14 @@ from moot_contracts.subjects import is_sandbox
 from moot_gateway.access import Anyone, Shared
 from moot_gateway.problems import HttpProblem
 from moot_log.conversation import Conversation
+from moot_log.cursor import scan_one
+from moot_log.forks import FORKED
+from moot_log.projection import Checkpoint
 from moot_log.store import Store
 
 router = APIRouter(prefix="/v1", tags=["conversations"])
+
+_KEPT = ("lead_recorded", "payment_recorded", "payment_link_closing", "client_noted", "client_changed")
 
 
 @router.delete("/conversations/{id}", status_code=204)
@@ -25,6 +31,7 @@ async def delete_conversation(id: str, gateway: Shared, caller: Anyone) -> None:
         if not (caller.stands_for(user_id, conversation.state.created_by) or caller.role == "admin"):
             raise HttpProblem(403, "forbidden", "Only its user or an admin can delete a conversation.")
         await _refuse_if_payable(gateway.log, conversation)
+        await _wait_until_kept(gateway.log, id)
         await gateway.write(conversation, lambda draft, _: draft.add(ConversationErased(cause="request", alone=True)))
     # The audit service does both by itself when it next looks, so the deletion stands if they fail.
     with contextlib.suppress(MootError):
@@ -34,9 +41,28 @@ async def delete_conversation(id: str, gateway: Shared, caller: Anyone) -> None:
 
 async def _refuse_if_payable(store: Store, conversation: Conversation) -> None:
     """A payment is recorded in the conversation that gave its link, so money that came later would leave no trace."""
+    links: dict[str, PaymentLinkCreated] = {}
     async for record in store.read(conversation.id):
         if record["type"] == "payment_link_created" and isinstance(link := parse_event(record), PaymentLinkCreated):
-            is_open = link.expires_at > now() and link.payment_id not in conversation.state.payments
-            if is_open and not is_sandbox(conversation.id):
-                detail = f"It has a payment link that is open until {link.expires_at:%Y-%m-%d %H:%M} UTC."
-                raise HttpProblem(409, "payment_open", f"{detail} Delete it after that, or once it is paid.")
+            links[link.payment_id] = link
+        elif record["type"] == "payment_link_settled":
+            links.pop(record["paymentId"], None)
+    for link in links.values():
+        if (
+            link.expires_at > now()
+            and link.payment_id not in conversation.state.payments
+            and not is_sandbox(conversation.id)
+        ):
+            detail = f"It has a payment link that is open until {link.expires_at:%Y-%m-%d %H:%M} UTC."
+            raise HttpProblem(409, "payment_open", f"{detail} Delete it after that, or once it is paid.")
+
+
+async def _wait_until_kept(store: Store, conversation_id: str) -> None:
+    """A lead, a payment or a note outlives its conversation only once the follow-up service has stored its row."""
+    commits = [each for each in await scan_one(store, conversation_id) if FORKED not in each.headers]
+    if kept := [each for each in commits if any(record["type"] in _KEPT for record in each.records)]:
+        for _ in range(50):
+            if (await Checkpoint(store.bus, "records").load())[0].covers(kept[-1]):
+                return
+            await asyncio.sleep(0.1)
+        raise HttpProblem(503, "unavailable", "The follow-up service is behind, so nothing was deleted. Try again.")
