@@ -70,7 +70,7 @@ class Attribution:
     """Is given one conversation's events, in order."""
 
     def __init__(self) -> None:
-        self._runs: dict[str, _Run] = {}
+        self._runs: dict[str | None, _Run] = {}
         self._turns: dict[str | None, _Turn] = defaultdict(_Turn)
         self._hired: dict[str, e.AgentHired] = {}
 
@@ -82,7 +82,7 @@ class Attribution:
             yield Counted(event, [], _listed(event.release), trouble)
         elif isinstance(event, e.AgentHired):
             self._hired[event.agent_id] = event
-        elif event.run_id:
+        else:
             run = self._runs.get(event.run_id) or _Run(Work(event.at), Work(event.at))
             yield from self._add_to_run(self._runs.setdefault(event.run_id, run), event)
 

@@ -66,8 +66,10 @@ export function Overview() {
             <Daily figures={data.by.day ?? {}} days={days} />
             <Funnel funnel={data.total.funnel} stages={stages} />
           </div>
-          <Breakdown by="release" figures={data.by.release} />
-          <Breakdown by="agent" figures={data.by.agent} />
+          <div className="breakdowns">
+            <Breakdown by="release" figures={data.by.release} />
+            <Breakdown by="agent" figures={data.by.agent} />
+          </div>
         </>
       )}
     </Page>
@@ -142,11 +144,11 @@ function Daily({ figures, days }: { figures: Record<string, Figures>; days: numb
         <BarChart data={rows}>
           {frame(String, false)}
           <Legend iconSize={9} />
-          <Bar dataKey="errors" name={words.failedTurns} fill="var(--bad)" radius={3} {...STILL} />
-          <Bar dataKey="failedToolCalls" name={words.toolErrors} fill="var(--warn)" radius={3} {...STILL} />
-          <Bar dataKey="failedModelCalls" name={words.failedModelCalls} fill="var(--ink)" radius={3} {...STILL} />
-          <Bar dataKey="fallbacks" name={words.fallbacks} fill="var(--accent)" radius={3} {...STILL} />
-          <Bar dataKey="referenceAnswers" name={words.references} fill="var(--muted)" radius={3} {...STILL} />
+          <Bar dataKey="errors" name={words.failedTurns} fill="var(--bad)" stackId="a" {...STILL} />
+          <Bar dataKey="failedToolCalls" name={words.toolErrors} fill="var(--warn)" stackId="a" {...STILL} />
+          <Bar dataKey="failedModelCalls" name={words.failedModelCalls} fill="var(--ink)" stackId="a" {...STILL} />
+          <Bar dataKey="fallbacks" name={words.fallbacks} fill="var(--accent)" stackId="a" {...STILL} />
+          <Bar dataKey="referenceAnswers" name={words.references} fill="var(--muted)" stackId="a" {...STILL} />
         </BarChart>
       </Chart>
     </>

@@ -1,5 +1,5 @@
 import { type ConversationForked, type ConversationRef, route } from "@moot/client";
-import { FlaskConical, GitFork } from "lucide-react";
+import { GitFork } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { defineWords } from "../../text/words";
 import { Act } from "../Act";
@@ -100,9 +100,5 @@ export function ForkMark({ forked }: { forked: ConversationForked }) {
 export const isSandbox = (id?: string) => id?.startsWith("conv_sandbox_");
 
 export function SandboxTag() {
-  return (
-    <span className="tag warn">
-      <FlaskConical size={12} /> {useWords().sandbox}
-    </span>
-  );
+  return <span className="tag warn">{useWords().sandbox}</span>;
 }
