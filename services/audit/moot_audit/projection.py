@@ -68,18 +68,13 @@ class Copy:
                         saved = reached
                     return end
 
-    async def rebuild(self, progress: Progress = silently, *, force: bool = False) -> int:
-        """Drop the rows and copy the log again, in one transaction, and then the index. Returns the events' number."""
-        events = await self._copy_again(progress, force)
-        await self.index.rebuild()
-        return events
-
     async def scrub(self) -> None:
         """Leave nothing of deleted rows in an SQLite file."""
         await self.index.compact()
         await self.database.scrub(vacuum=True)
 
-    async def _copy_again(self, progress: Progress, force: bool) -> int:
+    async def rebuild(self, progress: Progress = silently, *, force: bool = False) -> int:
+        """Drop the rows and copy the log again, in one transaction. Returns the number of events."""
         while True:
             await self.catch_up()
             saved, end = await self.database.position(_EVENTS), await end_of_log(self.log)

@@ -161,8 +161,10 @@ async def test_the_index_fills_itself_behind_the_copy_and_is_the_same_after_a_re
     assert await found(record, "hello.pdf 香港") == [key]
 
     before = [await record.rows(table) for table in tables.metadata.sorted_tables]
-    await record.sql(tables.texts.delete())
     await record.copy.rebuild()
+    assert await found(record, "hello.pdf 香港") == [key]
+    await record.sql(tables.texts.delete())
+    assert await record.copy.index.rebuild() == 1
     assert [await record.rows(table) for table in tables.metadata.sorted_tables] == before
     assert await found(record, "hello.pdf 香港") == [key]
 
@@ -227,3 +229,25 @@ async def test_the_index_of_a_lost_log_is_dropped_and_comes_back_with_a_restore(
         assert await found(again) == []
         await restore(again.copy)
         assert await found(again, "renewal") == [key]
+
+
+@pytest.mark.both_databases
+async def test_no_event_can_block_the_index(record):
+    key = await record.create("nul \0")
+    turn = {"v": 1, "id": "x", "at": "0001-01-01T00:00:00", "turnId": "t\0", "runId": "t\0"}
+    result = {"type": "tool_complete", "toolName": "search_knowledge", "toolUseId": "t", "durationMs": 1}
+    outputs = ('[{"source": 5, "text": null}]', '[{"source": "s", "text": "\\u0000\\ud83d"}]', "[1]", "{", "[" * 5000)
+    events = [
+        {"type": "run_ordered", "service": "coordinator", "release": "stable", "team": "shop", "userId": "u"},
+        {"type": "text", "content": "kept\0", "agentName": "x"},
+        {"type": "user_message", "attachments": [None]},
+        {"type": "from\0the future", "v": 2},
+        {"type": "state_update", "state": {"unanswered": ["not", "text"]}},
+        {"type": "claims_changed", "claims": {"name": {"first": "A"}, "phone": 10**30}},
+        *(result | {"output": each} for each in outputs),
+        {"type": "run_suspended", "decisionIds": []},
+        {"type": "human_message", "messageId": "m", "content": "", "by": "b", "at": "9999-12-31T23:59:59-23:00"},
+    ]
+    await record.publish(key, [turn | each | {"seq": seq} for seq, each in enumerate(events, 2)])
+    await record.publish(key, b"\xff")
+    assert await found(record, "kept") == [key]

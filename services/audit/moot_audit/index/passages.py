@@ -37,7 +37,7 @@ def in_block(block: str) -> list[Given]:
 
 def in_result(output: str) -> list[Given] | None:
     """Of the tool `search_knowledge`. None if it is in another form: a team may have its own tool of that name."""
-    with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
+    with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
         if isinstance(found := clean(json.loads(output)), list):
             return [
                 Given(

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from moot_audit.index import rows, tables
@@ -18,7 +18,7 @@ from moot_bus.errors import Unavailable
 from moot_contracts import events as e
 from moot_contracts.http import ConversationSummary
 from moot_contracts.text import clean
-from moot_log.cursor import Cursor, Scanned
+from moot_log.cursor import Cursor, Progress, Scanned, silently
 from moot_log.cursor import Position as LogPosition
 from moot_log.listing import entry_key
 from moot_log.log import Log
@@ -26,6 +26,7 @@ from moot_log.projection import Projection
 from moot_sql.database import Database, Overtaken, Position
 
 _NAME = "index"
+_UNUSED = {"usage", "model_start", "agent_start", "agent_progress", "agent_complete", "guard_checked", "tool_status"}
 
 
 class Index(Projection):
@@ -41,9 +42,12 @@ class Index(Projection):
             if not self._read_at or time.monotonic() - self._read_at > stale_s:
                 raise Unavailable("the index", "it is still reading the log; try again in a while") from None
 
-    async def rebuild(self) -> None:
+    async def rebuild(self, progress: Progress = silently) -> int:
+        """Returns the number of conversations."""
         await self._reset()
-        await self.catch_up()
+        await self._read(progress)
+        async with self.database.transaction() as connection:
+            return (await connection.execute(select(func.count()).select_from(tables.listing))).scalar_one()
 
     async def forget(self, connection: AsyncConnection, conversation_ids: Collection[str]) -> None:
         """For the copy, in the transaction that records their erasure."""
@@ -62,7 +66,7 @@ class Index(Projection):
             await connection.execute(positions.delete().where(positions.c.name == _NAME))
             await rows.clear(connection)
 
-    async def _read(self) -> None:
+    async def _read(self, progress: Progress = silently) -> None:
         while True:
             saved = await self.database.position(_NAME)
             end = await (cursor := Cursor(self._log, LogPosition(*saved))).check()
@@ -70,7 +74,7 @@ class Index(Projection):
                 if (start := Position(*cursor.position.saved)) != saved:  # It is another log.
                     async with self.database.advance(_NAME, saved, saved := start) as connection:
                         await rows.clear(connection)
-                async for page in cursor.pages(end):
+                async for page in cursor.pages(end, progress):
                     reached = Position(*cursor.position.saved)
                     async with self.database.advance(_NAME, saved, reached) as connection:
                         await self.add(connection, page)
@@ -79,11 +83,11 @@ class Index(Projection):
 
     async def add(self, connection: AsyncConnection, page: list[Scanned]) -> None:
         events: dict[str, list[e.Event]] = defaultdict(list)
-        for commit in page:
-            read = (
-                e.parse_event(clean(record) | {"conversationId": commit.conversation_id}) for record in commit.records
-            )
-            events[commit.conversation_id] += (each for each in read if each.conversation_id)
+        for key, _, records, _ in page:
+            # A commit's last event is read all the same, for its time.
+            wanted = (each for each in records if each["type"] not in _UNUSED or each is records[-1])
+            read = (e.parse_event(clean(each) | {"conversationId": key}) for each in wanted)
+            events[key] += (each for each in read if each.conversation_id)
         for key in await _erased(connection, events):
             del events[key]
         changes = await _load(connection, events)

@@ -206,7 +206,6 @@ function Excerpt({ match: { source, parts } }: { match: Match }) {
     <p className="excerpt small">
       <span className="muted">{words.sources[source] ?? source}</span>{" "}
       <bdi>
-        {/* biome-ignore lint/suspicious/noArrayIndexKey: a piece is known only by its place */}
         {parts.map((part, place) => (place % 2 ? <mark key={place}>{part}</mark> : part))}
       </bdi>
     </p>
