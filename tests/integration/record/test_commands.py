@@ -33,7 +33,8 @@ async def test_the_commands_back_up_mend_and_erase_a_record(record, data, comman
     await command("export", "-o", backup := tmp_path / "backup.jsonl")
     assert backup.stat().st_mode & 0o077 == 0
     assert (await command("export")).splitlines()[1:] == backup.read_text().splitlines()[1:]
-    assert json.loads(await command("rebuild", "--json")) == {"events": count, "facts": 0, "snapshots": 0}
+    rebuilt = {"events": count, "conversations": len(await record.events()), "facts": 0, "snapshots": 0}
+    assert json.loads(await command("rebuild", "--json")) == rebuilt
 
     for mend in ("audit", "restore"), ("import", backup):
         await record.bus.js.purge_stream(streams.LOG)

@@ -26,7 +26,7 @@ _FIXES = {
     "file_not_in_copy": _REBUILD,
     "differs": "if the log is right, `moot rebuild` replaces the copy",
 }
-_PROJECTIONS = ("audit", "memory", "snapshots")
+_PROJECTIONS = ("audit", "index", "memory", "snapshots")
 
 
 @click.group("audit")
@@ -112,6 +112,9 @@ async def _rebuild(data: DataFolder, projections: tuple[str, ...], force: bool) 
         if "audit" in projections:
             with progress_bar("Events") as progress:
                 counts["event"] = await copy.rebuild(progress, force=force)
+        if "index" in projections:
+            with progress_bar("Index") as progress:
+                counts["conversation"] = await copy.index.rebuild(progress)
         if "memory" in projections:
             with progress_bar("Memory"):
                 counts["fact"] = await rebuild_memory(copy.bus, data)
