@@ -4,8 +4,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.gateway import another_gateway, event_stream, problem, web_socket
-from tests.support.stack import wait_until
-from tests.support.stack import Chat
+from tests.support.stack import Chat, wait_until
 from tests.support.workshop import script
 
 
