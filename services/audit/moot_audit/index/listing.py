@@ -115,7 +115,7 @@ def _matches(needs: list[Need], texts: list[_Text]) -> list[Match]:
         for number, span in filter(None, met):
             spans.setdefault(number, []).append(span)
     excerpts = (
-        Match(source=texts[number].source, parts=parts)
+        Match(source=(source := texts[number].source), parts=[_plain(each, source) for each in parts])
         for number, found in sorted(spans.items())
         for parts in _excerpts(texts[number].text, sorted(found))
     )
@@ -145,5 +145,9 @@ def _cut(text: str, edges: list[int]) -> list[str]:
         before = "…" + re.sub("^[A-Za-z]+ ", "", before.encode()[-_BEFORE:].decode(errors="ignore"))
     if len(after.encode()) > _AFTER:
         after = re.sub(" [A-Za-z]+$", "", after.encode()[:_AFTER].decode(errors="ignore")) + "…"
-    parts = [before, *(text[start:end] for start, end in itertools.pairwise(edges)), after]
-    return [re.sub(r"\s+", " ", each) for each in parts]
+    return [before, *(text[start:end] for start, end in itertools.pairwise(edges)), after]
+
+
+def _plain(part: str, source: str) -> str:
+    """On one line, and for an answer without Markdown's marks."""
+    return re.sub(r"\s+", " ", re.sub(r"\*\*|(?<=\n)(?:_|#+ )", "", part) if source == "answer" else part)
