@@ -16,7 +16,8 @@ CASE = "cases:\n  - name: 第一\n    messages: 你好\n    expect:\n      says:
     ("text", "line", "cause"),
     [
         (CASE.replace("says", "sayz"), 5, "did you mean says?"),
-        (CASE.replace("says: 好", "says:"), 2, "it expects nothing"),
+        (CASE.replace("says: 好", "says: []"), 2, "it expects nothing"),
+        (CASE + "      rubric:\n", 4, "rubric has nothing after it"),
         (CASE.replace("says: 好", "says: [[]]"), 5, "at least 1 item"),
         (CASE.replace("says: 好", "says: ' '"), 5, "it is blank"),
         (CASE.replace("says: 好", "matches: '('"), 5, "not a regular expression"),

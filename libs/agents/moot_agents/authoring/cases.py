@@ -92,6 +92,14 @@ class Expect(Section):
     """Functions of `checks.py`."""
     rubric: Texts = Field(default_factory=list)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_blank(cls, given: Any) -> Any:
+        """Elsewhere a key with nothing after it is left out. Here that would drop a test in silence."""
+        if isinstance(given, dict) and (blank := [str(key) for key, value in given.items() if value is None]):
+            raise ValueError(f"{blank[0]} has nothing after it: give it a value, or remove it")
+        return given
+
     @property
     def is_empty(self) -> bool:
         return not self.model_dump(exclude_defaults=True)
