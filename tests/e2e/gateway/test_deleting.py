@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from moot_contracts.base import now
 from moot_contracts.events import PaymentLinkCreated, PaymentRecorded
+from moot_contracts.requests import SAVE_FACTS, NewFact, SaveFacts
 from moot_log.log import Log
 from tests.support.gateway import named_token, problem, web_socket
 from tests.support.model_server import Reply
@@ -13,17 +14,20 @@ from tests.support.record import files_holding
 from tests.support.stack import wait_until
 
 
-def saving(key, value):
-    facts = {"facts": [{"key": key, "value": value}]}
-    replies = iter([Reply(calls=[("save_user_memory", facts)]), Reply(f"Noted {value}.")])
-    return lambda _: next(replies)
+async def remember(chat, key, value):
+    request = SaveFacts(
+        user_id=chat.user, facts=[NewFact(key=key, value=value)], origin="lead", conversation_id=chat.id
+    )
+    async with chat.stack.bus() as bus:
+        await bus.request(SAVE_FACTS, request, chat.user)
 
 
 def test_it_goes_with_its_facts_and_sandboxes_from_every_file_and_the_users_others_stay(stack):
-    secret, kept = f"zebra{secrets.token_hex(4)}", stack.chat("consulting")
-    gone = stack.chat("consulting", kept.user)
+    secret, kept = f"zebra{secrets.token_hex(4)}", stack.chat("workshop")
+    gone = stack.chat("workshop", kept.user)
+    stack.model.script = lambda _: Reply("Noted.")
     for chat, key, value in (kept, "city", "Leeds"), (gone, "passport", secret):
-        stack.model.script = saving(key, value)
+        asyncio.run(remember(chat, key, value))
         last = chat.ask(f"It is {value}").end["seq"]
     sandbox = stack.call("POST", f"{gone.path}/fork", json={"at": last, "sandbox": True})["conversationId"]
     stack.call("POST", f"{kept.path}/fork", json={"at": 1, "sandbox": True})
