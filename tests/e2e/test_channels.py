@@ -140,6 +140,16 @@ def test_a_batch_is_stored_whole_whatever_else_is_in_it(stack, whatsapp):
     ann.sees("From Ann")
 
 
+def test_words_that_both_scripts_share_are_answered_in_the_script_of_the_clients_number(stack, whatsapp):
+    script(stack.model, lead=["收到"])
+    (person := whatsapp.person()).write("高才通")
+    person.sees("收到")
+    assert "reads Traditional Chinese" in last_request(stack.model).last_user_text
+    assert person.id.startswith("852")
+    assert person.screen.startswith("與您對話的是")
+    assert chat_of(stack, person).events("user_message")[0]["deviceInfo"] == {"app": "WhatsApp", "locale": "zh-Hant"}
+
+
 def test_photos_and_pdfs_reach_the_model_and_the_client_is_told_what_does_not(stack, app):
     person, chat = greeted(stack, app, "你好，请问怎么申请")
     script(stack.model, lead=["收到"])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
+from typing import cast, get_args
 from weakref import WeakValueDictionary
 
 from moot_bus.errors import MootError, Refused, Unavailable
@@ -27,7 +28,7 @@ from moot_gateway.tokens import Caller
 from moot_log.conversation import Conversation
 from moot_log.decisions.messages import accept_message
 from moot_log.draft import Draft, Rule
-from moot_search.language import detect_language, to_script
+from moot_search.language import Language, detect_language
 
 logger = logging.getLogger("moot.channels")
 
@@ -39,7 +40,7 @@ _FILE_PATIENCE = timedelta(minutes=10)
 _SAY_AGAIN_AFTER = timedelta(minutes=1)
 _LIMITS = ("rate_limited", "spending_limit")
 _FILE_FAULTS = ("unsupported_file", "too_large", "encrypted_file")
-_LANGUAGES = ("en", "zh-Hans", "zh-Hant")
+_LANGUAGES = get_args(Language)
 
 
 @dataclass
@@ -221,9 +222,9 @@ class Intake:
         if reply:
             take_reply(draft, reply, release)
         elif (text or admitted.files) and not is_dropped:
-            accept_message(
-                draft, UserMessage(message_id=admitted.id, content=text, attachments=admitted.files), release
-            )
+            device = {"app": self._channel.title, "locale": language}
+            said = UserMessage(message_id=admitted.id, content=text, attachments=admitted.files, device_info=device)
+            accept_message(draft, said, release)
 
     def _notices(self, ledger: Ledger, language: str) -> list[Event]:
         """The firm's notice goes first, and again when it has changed. The next message accepts it."""
@@ -239,12 +240,8 @@ class Intake:
         return [NoticeAccepted(notice=last.content)] if has_gone and ledger.accepted_notice != last.content else []
 
 
-def _language(message: Incoming, ledger: Ledger) -> str:
+def _language(message: Incoming, ledger: Ledger) -> Language:
     """An "ok", a number or a button does not change it."""
-    text, known = message.text, ledger.language if ledger.latest else None
-    words = any(map(str.isalpha, text)) and message.button is None
-    if not words or (known and text.isascii() and len(text.split()) <= 2):
-        return known or message.contact.language
-    found, before = detect_language(text), known or message.contact.language
-    # Many words are written alike in both scripts.
-    return before if (found, before) == ("zh-Hans", "zh-Hant") and to_script(text, before) == text else found
+    text, usual = message.text, cast(Language, ledger.language if ledger.latest else message.contact.language)
+    is_short = text.isascii() and len(text.split()) <= 2
+    return usual if message.button is not None or (ledger.latest and is_short) else detect_language(text, usual)
