@@ -83,7 +83,7 @@ function Row({ span, depth, root, last, onChoose }: RowProps) {
             <span className="tag warn">{words.reference}</span>
           )}
           {closing?.type === "model_complete" && closing.fallbackFrom && (
-            <span className="tag warn">{words.fallback(closing.fallbackFrom)}</span>
+            <span className="tag warn">{words.fallback}</span>
           )}
         </td>
         <td className="track">
