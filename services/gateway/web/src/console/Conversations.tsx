@@ -205,9 +205,7 @@ function Excerpt({ match: { source, parts } }: { match: Match }) {
   return (
     <p className="excerpt small">
       <span className="muted">{words.sources[source] ?? source}</span>{" "}
-      <bdi>
-        {parts.map((part, place) => (place % 2 ? <mark key={place}>{part}</mark> : part))}
-      </bdi>
+      <bdi>{parts.map((part, place) => (place % 2 ? <mark key={place}>{part}</mark> : part))}</bdi>
     </p>
   );
 }
