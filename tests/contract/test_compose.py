@@ -67,7 +67,8 @@ def test_every_providers_key_and_address_reach_the_containers_that_call_models(s
 
 
 def test_a_service_that_needs_no_secret_from_the_lists_gets_none():
-    assert [name for name in passed_on(COMPOSE["context"]) if re.search("KEY|SECRET|PASSWORD|_URL", name)] == []
+    names = set(passed_on(COMPOSE["context"])) - {"MOOT_FIRM_BOOKING_URL"}  # Every client is given that.
+    assert [name for name in names if re.search("KEY|SECRET|PASSWORD|_URL", name)] == []
 
 
 def test_every_service_has_an_image_and_its_container_uses_it():

@@ -21,6 +21,7 @@ from moot_bus.errors import MootError, Refused
 from moot_bus.route_changes import roll_back, set_route
 from moot_bus.routes import POLL_S
 from moot_bus.service import Offer, Options, Service
+from moot_bus.settings import DataFolder
 from moot_contracts.events import ActionComplete, ActionFailed
 from moot_contracts.http import DEFAULT_TEAM
 from moot_contracts.requests import RUN_ACTION, ActionResult, RunAction
@@ -83,8 +84,9 @@ async def serve_team(bus: Bus, host: WorkerHost, release: str, team: Team) -> No
     worker = host.worker
 
     async def act(request: RunAction) -> ActionResult:
+        place = worker.workplace
         return await run_action(
-            worker.workplace.log, worker.teams[release, team.name], request, worker.workplace.code, release
+            place.log, worker.teams[release, team.name], request, place.code, release, data=place.outside.data
         )
 
     if await host.serve(release, team):
@@ -109,7 +111,13 @@ async def warm(models: ModelClient, team: Team) -> None:
 
 
 async def run_action(
-    log: Log, team: Team, request: RunAction, codes: TeamCodes | None = None, release: str = DEFAULT_RELEASE
+    log: Log,
+    team: Team,
+    request: RunAction,
+    codes: TeamCodes | None = None,
+    release: str = DEFAULT_RELEASE,
+    *,
+    data: DataFolder | None = None,
 ) -> ActionResult:
     if request.tool not in team.spec.actions or request.tool not in team.tools:
         raise Refused("unknown_action", f"the team {team.name} has no form named {request.tool}")
@@ -127,7 +135,12 @@ async def run_action(
         if not may_run(state, tool):
             raise Refused("conflict", f"{tool.name} may have an effect outside this sandbox: fork again, and name it")
         runtime = Runtime(
-            connect, conversation.write, lambda _: None, timeout_s, has_effects=may_have_effects(state, tool.name)
+            connect,
+            conversation.write,
+            lambda _: None,
+            timeout_s,
+            data=data,
+            has_effects=may_have_effects(state, tool.name),
         )
         by = None if state.sandbox else request.by
         try:
