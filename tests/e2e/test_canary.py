@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
+from tests.chaos.test_upgrade import release  # noqa: F401 - a fixture
 from tests.support.gateway import named_token, problem
 from tests.support.stack import TEAMS, wait_until
 from tests.support.workshop import calls, script
@@ -55,9 +56,9 @@ def until_ended(stack):
     return wait_until(lambda: (found := latest(stack)["canary"])["status"] != "running" and found, "a verdict", 240)
 
 
-def turns_on(release, chats):
+def turns_on(name, chats):
     orders = (each for chat in chats for each in chat.events("run_ordered"))
-    return len({each["turnId"] for each in orders if each["release"] == release})
+    return len({each["turnId"] for each in orders if each["release"] == name})
 
 
 @pytest.mark.timeout(300)
@@ -150,3 +151,23 @@ def test_a_canary_whose_turns_hang_or_whose_worker_dies_is_rolled_back(new_stack
     sent = [(chat, chat.send("Hello")) for chat in (stack.chat("workshop") for _ in range(5))]
     assert until_ended(stack)["cause"] == "no_worker"
     assert [chat.answer(each).text for chat, each in sent] == ["Done."] * 5
+
+
+@pytest.mark.chaos
+@pytest.mark.timeout(300)
+def test_processes_of_0_1_0_follow_a_canarys_routes(stack, release):  # noqa: F811
+    folder, old = release
+    stack.serve("coordinator", "old", teams=folder.parents[1] / "tests/teams/workshop", env=old)
+    stack.serve("specialists", "old", teams=folder.parents[1] / "tests/teams/workshop", env=old)
+    script(stack.model, lead=[calls("invoke_alpha find"), "Done."])
+    plan = {"steps": [50], "conversations": 4, "stepMinutes": 0, "tolerance": 10_000}
+    stack.call("POST", "/v1/routes/canaries", json={"target": "workshop", "release": "old", **plan})
+    try:
+        with steady_load(stack, clients=1):
+            assert until_ended(stack)["status"] == "promoted"
+        turn = stack.chat("workshop").ask("Where is it?")
+        assert [each["release"] for each in turn.of("run_claimed")] == ["old", "old"]
+        shown = stack.moot_json("route", "show", "workshop", env=old)["routes"]["workshop"]
+        assert [each["weights"] for each in shown[-2:]] == [{"stable": 50, "old": 50}, {"old": 100}]
+    finally:
+        stack.call("POST", "/v1/routes/rollback", json={"target": "workshop"})

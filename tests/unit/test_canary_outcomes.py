@@ -1,5 +1,6 @@
 """What the canary's judge is told of the log's events."""
 
+import itertools
 from datetime import timedelta
 
 import pytest
@@ -50,15 +51,25 @@ def end():
 
 
 class Reader:
-    def __init__(self, target):
+    def __init__(self, target, warm=True):
         table = RouteTable(routes={target: [SPLIT]})
         self.outcomes = Outcomes(lambda order, agent: lot_of(table, target, CANARY, order, agent), 60)
+        self.numbers = itertools.count()
+        for _ in range(3 * warm):
+            self.short_run()
 
-    def read(self, *steps, conversation_id=DRAWN):
+    def short_run(self, claimed_at=(0,)):
+        """Of the agent `clerk`. Returns its seconds."""
+        run = f"run_{next(self.numbers)}"
+        begun = [(0, run, delegation("clerk")), (0, run, order("specialists"))]
+        claims = [(second, run, claim()) for second in claimed_at]
+        return self.read(*begun, *claims, (9, run, result("clerk")), turn_id=run)[0].seconds
+
+    def read(self, *steps, conversation_id=DRAWN, turn_id="turn"):
         """Each step is (second, run, event)."""
         found = []
         for second, run_id, event in steps:
-            where = {"conversation_id": conversation_id, "run_id": run_id, "turn_id": "turn"}
+            where = {"conversation_id": conversation_id, "run_id": run_id, "turn_id": turn_id}
             found += self.outcomes.add(event.model_copy(update=where | {"at": START + timedelta(seconds=second)}))
         return found
 
@@ -147,10 +158,11 @@ def test_waiting_for_a_person_is_no_stall_and_no_latency():
 
 
 @pytest.mark.parametrize("claimed_at", [[8], [0, 8]], ids=["queued", "taken over"])
-def test_a_workers_restart_is_not_counted_as_cost_or_latency(claimed_at):
-    claims = ((second, "turn", claim()) for second in claimed_at)
-    [outcome] = Reader("shop").read((0, "turn", order()), *claims, (9, "turn", failure("till")), (9, "turn", end()))
-    assert told(outcome) == (set(), {"till"}, None, None)
+def test_a_cold_start_and_the_first_three_restarts_are_not_counted_as_cost_or_latency(claimed_at):
+    reader = Reader("shop", warm=False)
+    assert [reader.short_run() for _ in range(4)] == [None, None, None, 9]
+    restarts = [[reader.short_run(claimed_at), *(reader.short_run() for _ in range(3))] for _ in range(4)]
+    assert restarts == [*[[None, None, None, 9]] * 3, [9] * 4]
 
 
 def test_a_forks_copy_of_a_turn_and_its_rating_do_not_count_again():

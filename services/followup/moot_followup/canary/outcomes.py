@@ -22,6 +22,10 @@ Draw = Callable[[e.RunOrdered, str | None], Lot | None]
 _INVALID = "(invalid call)"
 """Stands for the tool's name, which a model may have made up."""
 _PROMPT_CLAIM = timedelta(seconds=2)
+_WARM_UP = 3
+"""The canary's turns that must end before its team's process and its prompt cache count as warm."""
+_RESTARTS = 3
+"""How many of its workers' restarts begin a new warm-up. After that, they are the release's fault."""
 
 
 @dataclass
@@ -32,10 +36,10 @@ class _Work:
     lot: Lot
     began: datetime
     moved: datetime
+    in_warm_up: bool
+    """Its cost and time are then left out, on either release."""
     suspended: bool = False
     stalled: bool = False
-    lost_worker: bool = False
-    """Its cost and time then tell of a restart, and not of the release."""
     seconds: float = 0
     cost_usd: float = 0
     errors: set[str] = field(default_factory=set)
@@ -55,6 +59,7 @@ class Outcomes:
         """By turn, for its rating."""
         self._agents: dict[str, str] = {}
         """A run's agent until it is ordered, and a sub-agent's role."""
+        self._until_warm, self._restarts = _WARM_UP, 0
 
     def add(self, event: e.Event) -> Iterator[Outcome | Rated]:
         works, run_id = self._works.get(event.conversation_id, {}), event.run_id or ""
@@ -80,6 +85,8 @@ class Outcomes:
         if work := self._works.get(event.conversation_id, {}).get(run_id):
             yield from self._stalled(work, event.at)
             _note(work, event)
+            if isinstance(event, e.RunClaimed) and work.lot.is_canary:
+                self._look_for_restart(work, event)
             if run_id == work.run_id and isinstance(event, e.End | e.AgentComplete | e.TaskEnd):
                 yield self._finish(work)
 
@@ -99,9 +106,18 @@ class Outcomes:
         agent = self._agents.pop(run_id, None)
         if run_id not in self._seen_runs and (lot := self._draw(order, agent)):
             self._seen_runs.add(run_id)
-            self._works.setdefault(order.conversation_id, {})[run_id] = _Work(run_id, lot, order.at, order.at)
+            work = _Work(run_id, lot, order.at, order.at, in_warm_up=self._until_warm > 0)
+            self._works.setdefault(order.conversation_id, {})[run_id] = work
             if order.turn_id:
                 self._lots.setdefault(order.turn_id, lot)
+
+    def _look_for_restart(self, work: _Work, claim: e.RunClaimed) -> None:
+        """A run that is claimed late, or twice, was without a worker."""
+        ordered = work.ordered.pop(claim.run_id, None)
+        if ordered is None or claim.at - ordered > _PROMPT_CLAIM:
+            if not self._until_warm and self._restarts < _RESTARTS:
+                self._until_warm, self._restarts = _WARM_UP, self._restarts + 1
+            work.in_warm_up |= self._until_warm > 0
 
     def _stalled(self, work: _Work, now: datetime) -> Iterator[Outcome]:
         if not (work.stalled or work.suspended) and now - work.moved >= self._stall:
@@ -112,7 +128,9 @@ class Outcomes:
         key = work.lot.conversation_id
         if others := {run_id: each for run_id, each in self._works.pop(key).items() if each is not work}:
             self._works[key] = others
-        amounts = (None, None) if work.lost_worker else (work.cost_usd, work.seconds)
+        if work.lot.is_canary and self._until_warm:
+            self._until_warm -= 1
+        amounts = (None, None) if work.in_warm_up else (work.cost_usd, work.seconds)
         return Outcome(work.lot, work.moved, frozenset(work.errors), frozenset(work.failed_tools), *amounts)
 
 
@@ -126,9 +144,6 @@ def _note(work: _Work, event: e.Event) -> None:
         case e.RunOrdered():
             work.suspended = work.suspended and event.run_id != work.run_id
             work.ordered.setdefault(event.run_id, event.at)
-        case e.RunClaimed():
-            ordered = work.ordered.pop(event.run_id, None)
-            work.lost_worker |= ordered is None or event.at - ordered > _PROMPT_CLAIM
         case e.ModelComplete():
             work.cost_usd += event.cost_usd
     if trouble := work.finder.add(event):
