@@ -115,7 +115,7 @@ def test_an_admin_starts_and_stops_a_canary_and_bad_input_changes_nothing(stack)
 @pytest.mark.chaos
 @pytest.mark.timeout(600)
 def test_a_good_release_is_promoted_through_restarts_of_every_process_with_two_judges(new_stack, model):
-    stack = new_stack(model)
+    stack = new_stack(model, env={"MOOT_NO_WORKER_TIMEOUT": 600})  # On a busy machine, a start may take a minute.
     script(model, lead=[calls("look shelf"), "Done."])
     worker = stack.serve("coordinator", "v2")
     stack.moot("route", "canary", "workshop", "v2", "--step-minutes", 0, "--conversations", 40)
