@@ -15,7 +15,7 @@ WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
 	inherit SSL_CERT_FILE cert;
 UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 
-.PHONY: install run test eval chaos bench check format schemas lock dist
+.PHONY: install run test eval test-live chaos bench check format schemas lock dist
 
 install: .venv/.nats-server
 	@:
@@ -42,8 +42,8 @@ bench: install .venv/peers/.packages
 	@$(UV_PIP) install --quiet --compile-bytecode --python .venv/peers/bin/python --requirement $<
 	@touch $@
 
-# Needs a provider's key, and spends real money.
-eval: install
+# Needs a provider's key, and spends real money. `test-live` is its name in 0.1.0.
+eval test-live: install
 	$(BIN)/moot eval consulting $(ARGS)
 
 check: .venv/.packages check-web
