@@ -59,7 +59,7 @@ class Figures(Contract):
     failed_runs: int = 0
     """Those that ended with an error or a timeout."""
     troubled_runs: int = 0
-    """Those that failed, or had any of the next three."""
+    """Those that failed, hit a limit, had a guard or a context block crash, or had any of the next three."""
     failed_tool_calls: int = 0
     """Calls and forms whose tool failed, crashed, timed out or was given invalid input."""
     fallbacks: int = 0

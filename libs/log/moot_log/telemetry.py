@@ -27,7 +27,7 @@ _TOKENS = Count("moot_tokens", "Tokens: input, output, cache_read and cache_writ
 _COST = Count("moot_cost_usd", "What model calls cost.", "team", "release", "model")
 _TOOL_CALLS = Count("moot_tool_calls", "Tool calls that ended.", "team", "tool", "outcome")
 _RUNS = Count("moot_runs", "Turns, delegations and tasks that ended, by the release that ran them.", "team", "release")
-_TROUBLES = Count("moot_troubles", "Errors, tool errors, fallbacks and reference answers.", "team", "release", "kind")
+_TROUBLES = Count("moot_troubles", "What went wrong in turns, even if they ended well.", "team", "release", "kind")
 _TAKEOVERS = Count("moot_takeovers", "Runs claimed from an order that was delivered again.", "team")
 
 _UNCOUNTED = {"model_start", "usage", "agent_start", "agent_progress", "run_ordered", "context_injected", "turn_start"}

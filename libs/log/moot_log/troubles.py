@@ -5,15 +5,17 @@ from typing import Literal
 
 from moot_contracts import events as e
 
-Trouble = Literal["error", "tool_error", "fallback", "reference"]
+Trouble = Literal["error", "tool_error", "fallback", "reference", "crash", "unfinished"]
+"""`crash`: of a guard or a context block. `unfinished`: a run used up its budget or its rounds."""
 
 TYPES = (
-    *("model_complete", "tool_error", "agent_complete", "task_end", "end"),
+    *("model_complete", "tool_error", "agent_complete", "task_end", "end", "guard_checked", "service_unavailable"),
     *("cancel_requested", "flow_started", "flow_resumed"),
 )
 """The only events that matter here."""
 
 FAILED = ("error", "timeout")
+_CUT_SHORT = ("budget", "max_turns")
 _BROKEN = ("failed", "invalid", "timeout", "unknown")
 """A call that was denied, cancelled, refused by a limit or left to wait says nothing against its tool."""
 
@@ -42,8 +44,12 @@ class Troubles:
                     self._failed_model.setdefault(chain, event.model)
                 elif event.fallback_from or self._failed_model.get(chain, event.model) != event.model:
                     return "fallback"
-            case e.End(reason=reason) | e.AgentComplete(status=reason) | e.TaskEnd(status=reason) if reason in FAILED:
-                return "error"
+            case e.GuardChecked(verdict="crashed"):
+                return "crash"
+            case e.ServiceUnavailable() if ":" in event.service:  # A context block's name has a prefix.
+                return "crash"
+            case e.End(reason=why) | e.AgentComplete(status=why) | e.TaskEnd(status=why) if why in FAILED + _CUT_SHORT:
+                return "error" if why in FAILED else "unfinished"
             case e.AgentComplete(source="reference"):
                 return "reference"
             # What a flow's own code says has that source too, though no model was wanted.

@@ -159,3 +159,8 @@ async def test_the_metrics_charge_a_specialists_trouble_to_its_own_release(recor
         ("v2", "error"): 1,
         ("stable", "reference"): 1,
     }
+
+
+async def test_a_turn_that_a_crashed_guard_has_blocked_is_troubled(record):
+    stats = await counted(record, *turn(1, 1, e.GuardChecked(guard="polite", kind="input", verdict="crashed")))
+    assert health(stats.by["release"]["stable"]) == {"runs": 1, "troubled_runs": 1}
