@@ -63,6 +63,17 @@ class Spending(Projection):
         wait_s = (midnight - now()).total_seconds()
         raise HttpProblem(429, "spending_limit", f"{detail} It is lifted at 00:00 UTC.", wait_s)
 
+    async def count_for_good(self, last_call: datetime) -> None:
+        """Before a conversation's events are removed. Other gateways get the time to read its last model call too."""
+        if self._limited:
+            await asyncio.sleep(2 * _POLL_S - max((now() - last_call).total_seconds(), 0))
+            await self.catch_up()
+            await self._save()
+
+    async def _save(self) -> None:
+        largest = sorted(self._today.by_user.items(), key=lambda item: -item[1])[:_KEPT_USERS]
+        await self._checkpoint.save(self._position, self._today.as_json() | {"byUser": dict(largest)})
+
     async def _keep_up(self) -> None:
         saved = self._position
         while True:
@@ -71,9 +82,8 @@ class Spending(Projection):
                     await self.catch_up()
                     await asyncio.sleep(_POLL_S)
                 if self._position != saved:
-                    largest = sorted(self._today.by_user.items(), key=lambda item: -item[1])[:_KEPT_USERS]
                     saved = self._position
-                    await self._checkpoint.save(saved, self._today.as_json() | {"byUser": dict(largest)})
+                    await self._save()
             await asyncio.sleep(_POLL_S)
 
     async def _reset(self) -> None:

@@ -2,13 +2,14 @@
 
 import asyncio
 import secrets
+import threading
 from datetime import timedelta
 
 from moot_contracts.base import now
 from moot_contracts.events import PaymentLinkCreated, PaymentRecorded
 from moot_contracts.requests import SAVE_FACTS, NewFact, SaveFacts
 from moot_log.log import Log
-from tests.support.gateway import named_token, problem, web_socket
+from tests.support.gateway import another_gateway, named_token, problem, web_socket
 from tests.support.model_server import Reply
 from tests.support.record import files_holding
 from tests.support.stack import wait_until
@@ -69,3 +70,17 @@ def test_one_that_could_still_be_paid_in_stays_until_it_is(stack):
     assert problem(stack.request("DELETE", chat.path, token=chat.token)) == (409, "payment_open")
     asyncio.run(append(PaymentRecorded(**sale, by="stripe")))
     assert stack.request("DELETE", chat.path, token=chat.token).status_code == 204
+
+
+def test_deleting_in_the_middle_of_an_answer_is_no_way_around_the_daily_limit(stack):
+    url, chat = another_gateway(stack, MOOT_DAILY_USD_PER_USER=1e-8), stack.chat("workshop")
+    hold = threading.Event()
+    stack.model.script = lambda _: Reply(["Nearly all ", "of it."], hold=hold, hold_after=1)
+    try:
+        chat.wait_for("text", after=chat.send("Write it")["seq"])
+        chat.send("And more")
+        assert stack.request("DELETE", f"{url}{chat.path}", token=chat.token).status_code == 204
+    finally:
+        hold.set()
+    path = f"{url}{stack.chat('workshop', chat.user).path}/messages"
+    assert problem(stack.request("POST", path, token=chat.token, json={"content": "Hi"})) == (429, "spending_limit")

@@ -11,11 +11,15 @@ from moot_contracts.base import now
 from moot_contracts.events import ConversationErased, PaymentLinkCreated, parse_event
 from moot_contracts.subjects import is_sandbox
 from moot_gateway.access import Anyone, Shared
+from moot_gateway.gateway import Gateway
 from moot_gateway.problems import HttpProblem
 from moot_log.conversation import Conversation
 from moot_log.cursor import scan_one
+from moot_log.decisions.waits import cancel_work
+from moot_log.draft import Draft
 from moot_log.forks import FORKED
 from moot_log.projection import Checkpoint
+from moot_log.state import State
 from moot_log.store import Store
 
 router = APIRouter(prefix="/v1", tags=["conversations"])
@@ -31,12 +35,33 @@ async def delete_conversation(id: str, gateway: Shared, caller: Anyone) -> None:
         if not (caller.stands_for(user_id, conversation.state.created_by) or caller.role == "admin"):
             raise HttpProblem(403, "forbidden", "Only its user or an admin can delete a conversation.")
         await _refuse_if_payable(gateway.log, conversation)
+        spent_usd = await _settle_cost(gateway, conversation, caller.name)
         await _wait_until_kept(gateway.log, id)
-        await gateway.write(conversation, lambda draft, _: draft.add(ConversationErased(cause="request", alone=True)))
+
+        def bury(draft: Draft, _: str) -> None:
+            if not conversation.unreadable and (_is_at_work(draft.state) or draft.state.cost_usd != spent_usd):
+                raise HttpProblem(409, "conflict", "It was used meanwhile, so nothing was deleted. Try again.")
+            draft.add(ConversationErased(cause="request", alone=True))
+
+        await gateway.write(conversation, bury)
     # The audit service does both by itself when it next looks, so the deletion stands if they fail.
     with contextlib.suppress(MootError):
         await gateway.directory.remove(user_id, id)
         await gateway.bus.request(CLEAR_DELETED, ClearDeleted(conversation_id=id), id)
+
+
+async def _settle_cost(gateway: Gateway, conversation: Conversation, by: str) -> float:
+    """Stop its work and count what it has cost, or deleting would be a way around the daily limits."""
+    for _ in range(2):  # A turn's end orders the next, for the messages that came during it.
+        if _is_at_work(conversation.state) and not conversation.unreadable:
+            await gateway.write(conversation, lambda draft, release: cancel_work(draft, by, release))
+    if spent_usd := conversation.state.cost_usd:
+        await gateway.spending.count_for_good(parse_event(await gateway.log.last_event(conversation.id)).at)
+    return spent_usd
+
+
+def _is_at_work(state: State) -> bool:
+    return bool(state.turn or (state.crew and state.crew.tasks))
 
 
 async def _refuse_if_payable(store: Store, conversation: Conversation) -> None:
