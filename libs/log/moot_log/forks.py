@@ -1,9 +1,10 @@
 """Starting a new conversation from a point in another."""
 
+import contextlib
 from collections.abc import Sequence
 from datetime import datetime
 
-from moot_bus.errors import Refused, UnreadableEvent
+from moot_bus.errors import MootError, Refused, UnreadableEvent
 from moot_contracts import events as e
 from moot_contracts.base import Json, new_id
 from moot_contracts.requests import COPY_FACTS, CopyFacts
@@ -14,7 +15,8 @@ from moot_log.decisions.flows import end_flow
 from moot_log.decisions.tasks import stop_tasks
 from moot_log.draft import Draft
 from moot_log.fold import fold
-from moot_log.listing import listed_first, summary_of, title_of
+from moot_log.listing import entry_key, listed_first, summary_of, title_of
+from moot_log.log import Log
 from moot_log.state import State
 from moot_log.store import Store
 
@@ -50,12 +52,25 @@ async def fork(
     summary.created_at = marker.at
     summary.title = next((title_of(event.content) for event in events if isinstance(event, e.UserMessage)), "")
     async with listed_first(store, summary):
-        await copy_files(records, store, source_id, store, fork_id)
-        if sandbox:
-            owner = memory_owner(created.user_id, source_id)
-            await store.bus.request(COPY_FACTS, CopyFacts(user_id=owner, to=fork_id), owner)
-        await write_copies(store, fork_id, records, 0, {FORKED: "1"})
+        try:
+            await copy_files(records, store, source_id, store, fork_id)
+            if sandbox:
+                owner = memory_owner(created.user_id, source_id)
+                await store.bus.request(COPY_FACTS, CopyFacts(user_id=owner, to=fork_id), owner)
+            await write_copies(store, fork_id, records, 0, {FORKED: "1"})
+        except MootError:
+            await _abandon(store, created.user_id, fork_id, by)
+            raise
     return fork_id
+
+
+async def _abandon(store: Store, user_id: str, fork_id: str, by: str) -> None:
+    """A tombstone has the audit service remove the files and facts that were copied, to which nothing else leads."""
+    tombstone = e.ConversationErased(cause="request", alone=True, by=by)
+    with contextlib.suppress(MootError):
+        async with Log(store.bus).open(fork_id) as conversation:
+            await conversation.append(lambda _: [tombstone])
+        await store.bus.table("conversations").delete(entry_key(user_id, fork_id))
 
 
 def _at_the_cut(event: e.Event, cut: datetime, by: str) -> e.Event:

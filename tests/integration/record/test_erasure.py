@@ -12,17 +12,18 @@ from moot_audit.exporting import Selection, as_json_lines
 from moot_audit.importing import import_export
 from moot_audit.restoring import restore
 from moot_audit.service import service as audit_service
-from moot_bus.errors import MootError, Refused
+from moot_bus.errors import MootError, Refused, Unavailable
 from moot_bus.service import Options
 from moot_contracts import events as e
 from moot_contracts.base import now
 from moot_contracts.http import ConversationSummary
 from moot_contracts.requests import RECALL_FACTS, SAVE_FACTS, NewFact, RecallFacts, SaveFacts
 from moot_contracts.subjects import key_of
+from moot_log import forks
 from moot_log.decisions.closing import Ending, end_turn
 from moot_log.erasing import check_not_erasing
 from moot_log.forks import fork
-from moot_log.listing import listed_first
+from moot_log.listing import all_conversations, listed_first
 from moot_memory import service as memory_service
 from tests.support.record import files_holding, open_record, wipe
 
@@ -251,3 +252,16 @@ async def test_a_deletion_is_finished_later_and_a_backup_brings_back_all_but_it(
         await erasure.finish_erasures(later.copy)
         assert files_holding(MARKER, nats_server.folder / "jetstream") == []
         assert (await recall(later, ANN), (await later.events())[kept][1]["content"]) == ([OTHER], OTHER)
+
+
+async def test_what_a_fork_copied_before_it_failed_is_erased_too(record, nats_server, data, monkeypatch):
+    async def refuse(*_):
+        raise Unavailable("NATS")
+
+    await remember(record, ANN, MARKER)
+    monkeypatch.setattr(forks, "write_copies", refuse)
+    with pytest.raises(Unavailable):
+        await fork(record.log, key := await record.create(ANN), 1, "olive", sandbox=True)
+    assert [each.conversation_id for each in await all_conversations(record.bus)] == [key]
+    await erase_user(record.copy, ANN, "olive")
+    assert files_holding(MARKER, nats_server.folder, data.path) == []
