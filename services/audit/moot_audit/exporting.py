@@ -9,13 +9,14 @@ from datetime import date
 from pydantic_core import to_json
 
 from moot_audit import archive
+from moot_audit.projection import is_tombstone
 from moot_bus import streams
 from moot_bus.errors import Refused
 from moot_contracts.base import Contract, Json, now
 from moot_contracts.subjects import is_sandbox, key_of
 from moot_contracts.text import as_text, clean
 from moot_log.blobs import list_objects
-from moot_log.cursor import Progress, scan_all, silently
+from moot_log.cursor import Cursor, Progress, end_of_log, scan_all, silently
 from moot_log.forks import FORKED
 from moot_log.store import Store
 
@@ -69,16 +70,17 @@ async def _everything(
     # In this order, every file that an event or a row names has been stored by the time that files are listed.
     full = selection == Selection()
     yield archive.Start(full=full, at=now())
-    exported: set[str] = set()
+    began = await end_of_log(store)
+    exported: dict[str, int] = {}
     async for record, _ in selected_events(store, selection, progress, warn):
-        exported.add(record["conversationId"])
+        exported[record["conversationId"]] = record["seq"]
         yield record
     if not full:
         return
     for table in TABLES:
         rows = await store.bus.table(table).rows()
         # Conversations go on being started while this runs. Their entries and sandboxes' facts would lead to nothing.
-        later = await _later_sandboxes(store, exported) if table == "memory" else set()
+        later = await _later_sandboxes(store, {*exported}) if table == "memory" else set()
         for key, value in rows.items():
             is_ghost = table == "conversations" and key.partition(".")[2] not in exported
             if (table, key) not in _CACHES and not is_ghost and key.partition(".")[0] not in later:
@@ -89,6 +91,11 @@ async def _everything(
         except Refused:
             if not found.deleted:
                 warn(f"the file {found.name} cannot be read, and is left out: run `moot audit verify`")
+    # One that was erased meanwhile may lack any of its events and files, and an import would take it up half-way.
+    async for commit in Cursor(store, began, of=("conversation_erased",)).commits(await end_of_log(store)):
+        for record in filter(is_tombstone, commit.records):
+            if 0 < exported.get(commit.conversation_id, 0) < record["seq"]:
+                yield record | {"conversationId": commit.conversation_id}
 
 
 async def _later_sandboxes(store: Store, exported: set[str]) -> set[str]:

@@ -153,6 +153,7 @@ async def _import_events(
                 missing.setdefault(record["conversationId"], []).append(record)
         for key, records in missing.items():
             heads[key].position = await write_copies(log, key, records, heads[key].position, REFILLED)
+            heads[key].erased = _cause(records[-1]) if is_tombstone(records[-1]) else None
             done.events += len(records)
         written |= missing.keys()
         advance(count := count + len(batch))

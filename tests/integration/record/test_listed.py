@@ -7,6 +7,7 @@ from moot_audit.importing import import_export
 from moot_audit.restoring import restore
 from moot_bus.settings import DataFolder
 from moot_contracts.base import now
+from moot_contracts.events import ConversationErased
 from moot_contracts.http import ConversationSummary
 from moot_log.listing import all_conversations, entry_key, list_conversation
 from tests.support.record import open_record, wipe
@@ -47,3 +48,16 @@ async def test_verify_names_such_an_entry_and_a_restore_removes_it(record, monke
     assert (report.ok, report.listed_without_events) == (False, ["conv_ghost"])
     await restore(record.copy)
     assert (await listed(record), (await verify(record.copy)).ok) == ([key], True)
+
+
+async def test_one_that_is_deleted_while_a_backup_is_made_does_not_come_back(record, nats_server, tmp_path):
+    gone, kept, lines = await record.create(), await record.create(), []
+    await record.begin(gone, "Refund it")
+    async for line in as_json_lines(record.log, Selection()):
+        lines.append(line)
+        if len(lines) == 2:
+            await record.write(gone, lambda draft: draft.add(ConversationErased(cause="request", alone=True)))
+    (backup := tmp_path / "backup.jsonl").write_bytes(b"".join(lines))
+    wipe(nats_server)
+    async with open_record(nats_server, DataFolder(tmp_path / "later")) as later:
+        assert ((await import_export(later.log, backup)).resumed, await listed(later)) == (0, [kept])
