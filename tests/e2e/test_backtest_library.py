@@ -47,3 +47,17 @@ async def test_a_changed_line_that_the_replay_does_not_reach_is_named(stack, tmp
     assert [(each.kind, each.name, each.changes) for each in report.not_run] == [
         ("flow", "by_name", [f"broken in tools.py:{line}"])
     ]
+
+
+async def test_changed_code_is_named_in_a_team_that_had_no_turn_replayed(stack, tmp_path):
+    script(stack.model)
+    stack.chat("workshop").ask("Hello")
+    stack.chat("flows").ask("greet")
+    tools = shutil.copytree(TEAMS / "workshop", tmp_path / "workshop") / "tools.py"
+    tools.write_text(tools.read_text().replace('return f"saw {label}"', 'raise RuntimeError("broken")'))
+
+    async with stack.bus() as bus:
+        report = await backtest(bus, Plan("next", [tools.parent, TEAMS / "flows"], limit=1))
+
+    assert (report.turns, report.failed_on) == (1, ["not_run"])
+    assert [(each.team, each.name) for each in report.not_run] == [("workshop", "look")]

@@ -52,9 +52,11 @@ class Coverage:
 
     def not_run(self) -> list[ChangedCode]:
         found: dict[Part, set[str]] = defaultdict(set)
-        for mark in self._replayed - {self._team.hash}:
+        for mark in (self._replayed or self._old.keys()) - {self._team.hash}:
             for part, place in self.untested(self._old.get(mark), self._ran - self._partly_ran):
                 found[part].add(place)
+        if self._old and not (self._replayed or found):
+            found["definition", self._team.name].add("none of its turns was replayed")
         return [
             ChangedCode(team=self._team.name, kind=kind, name=name, changes=sorted(places))
             for (kind, name), places in sorted(found.items())

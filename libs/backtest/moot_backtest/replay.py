@@ -81,8 +81,10 @@ async def _replay_all(bus: Bus, plan: Plan, scratch: Path, progress: Callable[[i
     ]
     total, covered = len(waiting), {}
     for name, team in teams.items():
-        own = [each.conversation_id for each in listed if each.team == name and each.conversation_id in waiting]
-        covered[name] = await coverage_of(record, team, own, scratch / ".marks" / token(name))
+        own = [each.conversation_id for each in listed if each.team == name]
+        # A team that busier ones have crowded out is compared with its newest conversation, so a change is still named.
+        chosen = [each for each in waiting if each in own] or own[-1:]
+        covered[name] = await coverage_of(record, team, chosen, scratch / ".marks" / token(name))
     async with ModelClient.configured() as models:
         playback = Playback(record, models, plan.may_run, plan.max_usd)
         async with sandbox(bus, [each.team_to_run() for each in covered.values()], playback) as log:

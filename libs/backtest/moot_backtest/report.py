@@ -62,7 +62,7 @@ class Rerun(Contract):
 class ChangedCode(Contract):
     team: str
     kind: str
-    """`tool`, `function`, `flow`, `guard`, `context block`, `output type` or `reference answer`."""
+    """`tool`, `function`, `flow`, `guard`, `context block`, `output type`, `reference answer` or `definition`."""
     name: str
     changes: list[str]
     """The changed definitions and files that it depends on. With a line, it ran but did not reach that line."""
