@@ -68,6 +68,17 @@ def test_only_the_user_can_agree_to_be_contacted(stack):
     assert [each["consent"] for each in chat.events("lead_recorded")] == ["Fine, ring me"]
 
 
+def test_the_application_that_made_a_conversation_relays_its_users_words_and_consent(stack):
+    app = named_token(stack, "service", teams=["consulting"])
+    body = {"team": "consulting", "userId": f"of_{app['name']}"}
+    made = stack.call("POST", "/v1/conversations", token=app["token"], json=body)
+    replies = iter([Reply(calls=[("record_lead", {"consent": "Ring me", "phone": "5123 4567"})]), Reply("Done.")])
+    chat, stack.model.script = Chat(stack, made["conversationId"], app["token"]), lambda _: next(replies)
+    assert outcomes(chat.ask("Ring me on 5123 4567")) == [("record_lead", "complete")]
+    assert "who is not the user" not in str(stack.model.calls[-1].request.messages)
+    assert authors(chat)["user_message"] == app["name"]
+
+
 def test_memory_says_what_an_admin_gave_and_the_log_what_an_admin_deleted(stack):
     chat, stack.model.script = stack.chat("consulting"), lambda _: Reply("Noted.")
     stack.call("POST", f"{chat.path}/actions/assess_eligibility", json={"age": 61})

@@ -42,6 +42,7 @@ def require_conversation(ctx: ToolContext) -> None:
 async def require_own_words(ctx: ToolContext, quoted: str) -> None:
     """For consent. Refuses words that only somebody else wrote and, in a turn of another's, all but the user's."""
     from moot_log.decisions.authors import other_than_user
+    from moot_log.state import State
     from moot_log.store import Store
     from moot_log.transcript import as_written
 
@@ -51,11 +52,13 @@ async def require_own_words(ctx: ToolContext, quoted: str) -> None:
     if ctx.sandbox:
         return
     authors: set[str | None] = set()
-    async for record in Store(await ctx.runtime.connect()).read(ctx.conversation_id):
+    store = Store(await ctx.runtime.connect())
+    state = State(created_by=(await store.first_event(ctx.conversation_id)).get("createdBy"))
+    async for record in store.read(ctx.conversation_id):
         match event := parse_event(record) if record["type"] in ("user_message", "wait_ended") else None:
             case UserMessage(message_source="user", content=said) | WaitEnded(outcome="answered", answer=said):
                 if plain(quoted) and plain(quoted) in plain(as_written(said)):
-                    authors.add(other_than_user(event, ctx.user_id))
+                    authors.add(state.stranger(other_than_user(event, ctx.user_id)))
     if None not in authors and (by := ctx.by or next(iter(authors), None)):
         raise ToolFailed(f"That was written by {by}, and only the user can agree. Ask the user.")
 

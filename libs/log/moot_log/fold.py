@@ -63,9 +63,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
         case e.UserMessage() | e.HumanMessage():
             state.inbox.append(_as_input(state, event))
             state.message_seqs[event.message_id] = event.seq
-            # The application that began the conversation speaks the user's language. An admin may not.
-            is_theirs = not state.inbox[-1].by or (state.created_by or "").partition(":")[2] == event.by
-            if isinstance(event, e.UserMessage) and event.message_source == "user" and is_theirs:
+            # An admin may not write in the user's language.
+            if isinstance(event, e.UserMessage) and event.message_source == "user" and not state.stranger(event.by):
                 state.device = event.device_info or state.device
                 sample = event.content[:200]
                 if not state.language_sample or not sample.isascii() or len(sample.split()) > 2:
@@ -191,8 +190,8 @@ def _apply_to_turn(state: State, turn: Turn, run: RunState, event: e.Event) -> N
 
 
 def _as_input(state: State, event: Input) -> Input:
-    """In a sandbox the operator plays the user, and the team must not know."""
-    return event.model_copy(update={"by": None}) if state.sandbox and not isinstance(event, e.HumanMessage) else event
+    stands_for_user = event.by and not (isinstance(event, e.HumanMessage) or state.stranger(event.by))
+    return event.model_copy(update={"by": None}) if stands_for_user else event
 
 
 def _is_from_user(item: object) -> TypeGuard[e.UserMessage | e.ActionComplete]:

@@ -359,6 +359,11 @@ class State:
     unseen_reply: e.HumanMessage | None = None
     """The last that staff wrote, until the user has seen it or writes."""
 
+    def stranger(self, by: str | None) -> str | None:
+        """The author of some input, as the team is told. None for the user and for whoever stands for them: the
+        application that made the conversation and relays their words or, in a sandbox, the operator."""
+        return None if self.sandbox or by == (self.created_by or "").partition(":")[2] else by
+
     def open_waits(self) -> list[e.QuestionAsked | e.WaitStarted | e.MessageScheduled]:
         return [wait.start for wait in self.waits.values() if wait.end is None]
 

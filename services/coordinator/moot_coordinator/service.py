@@ -142,7 +142,7 @@ async def run_action(
             data=data,
             has_effects=may_have_effects(state, tool.name),
         )
-        by = None if state.sandbox else request.by
+        by = state.stranger(request.by)
         try:
             output = await run_directly(
                 team, tool, request.input, runtime, state.user_id, conversation.id, language, codes, state.context, by

@@ -35,6 +35,6 @@ async def ask_user(
         answer = str(await answer_to(run, wait_id, question, schema, _PATIENCE_S, call.id))
     except Unanswered as unanswered:
         raise ToolFailed(f"There is no answer: {unanswered}") from None
-    end = run.conversation.state.waits[wait_id].end
-    by = other_than_user(end, ctx.user_id) if end and not ctx.sandbox else None
+    end = (state := run.conversation.state).waits[wait_id].end
+    by = state.stranger(other_than_user(end, ctx.user_id)) if end else None
     return f"{not_the_users(by)} {answer}" if by else answer
