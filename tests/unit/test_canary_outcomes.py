@@ -5,12 +5,13 @@ from datetime import timedelta
 
 import pytest
 
+from moot_agents.runs.team_blocks import BLOCK
 from moot_bus.routes import choose
 from moot_contracts import events as e
 from moot_contracts.canaries import Canary, CanaryPlan
 from moot_contracts.workers import Route, RouteTable
 from moot_followup.canary.lots import lot_of
-from moot_followup.canary.outcomes import Outcomes
+from moot_followup.canary.outcomes import TYPES, Outcomes
 from tests.support.canary_simulation import START
 
 CANARY = Canary(id="c", release="v2", incumbent="stable", plan=CanaryPlan(steps=[50]), started_at=START)
@@ -170,3 +171,33 @@ def test_a_forks_copy_of_a_turn_and_its_rating_do_not_count_again():
     steps = (0, "turn", order()), (1, "turn", end()), (2, None, e.TurnRated(turn_id="turn", rating="down"))
     assert len(reader.read(*steps)) == 2
     assert [each for number in range(9) for each in reader.read(*steps, conversation_id=f"fork_{number}")] == []
+
+
+@pytest.mark.parametrize(
+    ("events", "errors"),
+    [
+        ([e.GuardChecked(guard="polite", kind="input", verdict="crashed"), end()], {"crash"}),
+        ([e.ServiceUnavailable(service=f"{BLOCK}orders"), end()], {"crash"}),
+        ([end().model_copy(update={"reason": "budget"})], {"unfinished"}),
+        ([e.GuardChecked(guard="polite", kind="input", verdict="blocked"), end()], set()),
+        ([e.ServiceUnavailable(service="memory"), end()], set()),
+    ],
+)
+def test_a_crashed_guard_or_block_and_an_unfinished_answer_are_errors_though_the_turn_does_not_fail(events, errors):
+    assert {each.type for each in events} <= {*TYPES}
+    [outcome] = Reader("shop").read((0, "turn", order()), *((1, "turn", each) for each in events))
+    assert outcome.errors == errors
+
+
+def test_a_flows_turns_share_the_draw_that_began_it_and_an_older_flow_takes_no_part():
+    reader, resumed = Reader("shop"), e.FlowResumed(flow_id="f")
+
+    def lots(*events, release="v2"):
+        run = f"turn_{next(reader.numbers)}"
+        steps = [(0, run, each) for each in (order(release=release), *events, end())]
+        return [each.lot for each in reader.read(*steps, turn_id=run)]
+
+    assert (lots(resumed), reader.outcomes.oldest_open()) == ([], None)
+    [first] = lots(e.FlowStarted(flow_id="f", function="f", text="", language="en"))
+    assert lots(resumed, e.FlowEnded(flow_id="f", status="completed")) == [first]
+    assert lots(release="stable") == []

@@ -12,7 +12,7 @@ from moot_log import troubles
 TYPES = (
     *troubles.TYPES,
     *("run_ordered", "run_claimed", "run_suspended", "agent_start", "agent_hired", "task_start"),
-    *("model_start", "tool_start", "tool_complete", "turn_rated", "conversation_erased"),
+    *("model_start", "tool_start", "tool_complete", "flow_ended", "turn_rated", "conversation_erased"),
 )
 """The events that matter here. Each is also a sign that its run has not stalled."""
 
@@ -59,6 +59,8 @@ class Outcomes:
         """By turn, for its rating."""
         self._agents: dict[str, str] = {}
         """A run's agent until it is ordered, and a sub-agent's role."""
+        self._flows: dict[str, Lot] = {}
+        """By conversation. A flow stays on the release that began it, so all its turns share that draw."""
         self._until_warm, self._restarts = _WARM_UP, 0
 
     def add(self, event: e.Event) -> Iterator[Outcome | Rated]:
@@ -69,6 +71,14 @@ class Outcomes:
                     yield Rated(lot, event.turn_id, event.rating == "down")
             case e.ConversationErased():
                 self._works.pop(event.conversation_id, None)
+            case e.FlowStarted() if run_id in works:
+                self._flows[event.conversation_id] = works[run_id].lot
+            case e.FlowEnded():
+                self._flows.pop(event.conversation_id, None)
+            case e.FlowResumed() if run_id in works and event.conversation_id not in self._flows:
+                # It began before the canary, so it could only ever count for the incumbent.
+                self._lots.pop(run_id, None)
+                self._close(works[run_id])
             case e.CancelRequested():
                 for each in works.values():
                     each.finder.add(event)
@@ -104,7 +114,8 @@ class Outcomes:
 
     def _begin(self, run_id: str, order: e.RunOrdered) -> None:
         agent = self._agents.pop(run_id, None)
-        if run_id not in self._seen_runs and (lot := self._draw(order, agent)):
+        flows_lot = self._flows.get(order.conversation_id) if run_id == order.turn_id else None
+        if run_id not in self._seen_runs and (lot := flows_lot or self._draw(order, agent)):
             self._seen_runs.add(run_id)
             work = _Work(run_id, lot, order.at, order.at, in_warm_up=self._until_warm > 0)
             self._works.setdefault(order.conversation_id, {})[run_id] = work
@@ -124,10 +135,13 @@ class Outcomes:
             work.stalled = True
             yield Outcome(work.lot, work.moved + self._stall, frozenset({"stalled"}), frozenset(work.failed_tools))
 
-    def _finish(self, work: _Work) -> Outcome:
+    def _close(self, work: _Work) -> None:
         key = work.lot.conversation_id
         if others := {run_id: each for run_id, each in self._works.pop(key).items() if each is not work}:
             self._works[key] = others
+
+    def _finish(self, work: _Work) -> Outcome:
+        self._close(work)
         if work.lot.is_canary and self._until_warm:
             self._until_warm -= 1
         amounts = (None, None) if work.in_warm_up else (work.cost_usd, work.seconds)
