@@ -33,6 +33,8 @@ def test_a_flow_asks_with_a_form_waits_wakes_and_shows_its_output(page, stack):
     open_console(page, stack, f"conversations/{chat.id}")
     expect(page.get_by_role("table", name="Timeline")).to_contain_text("book")
     expect(answer(page)).to_contain_text("Leeds")
+    expect(page.get_by_role("log")).to_contain_text("Slot: pm")
+    expect(page.get_by_role("log")).not_to_contain_text("Sent by somebody else")
 
 
 def test_every_kind_of_field_and_a_refusal(page, stack):

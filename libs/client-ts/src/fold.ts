@@ -15,6 +15,8 @@ export function fold(view: View, event: MootEvent): View {
 function changes(view: View, event: MootEvent): Partial<View> {
   const { entries, unanswered } = view;
   switch (event.type) {
+    case "conversation_created":
+      return { userId: event.userId };
     case "user_message": {
       const { recipientId, visibility = "user", startsWork = true } = event;
       const shown: Entry[] = recipientId ? [{ ...event, type: "mail" }] : visibility === "user" ? [event] : [];

@@ -17,6 +17,8 @@ export interface View {
   crew: Member[];
   /** The text of the notice that the user accepted. */
   notice?: string;
+  /** Whose conversation it is. A customer is not sent it. */
+  userId?: string;
 }
 
 /** What is shown in a conversation, oldest first: the event itself, with what later events added to it. */

@@ -36,6 +36,7 @@ export const en = {
   unfinished: "This answer is unfinished. Ask for the rest to go on.",
   reference: "Reference answer: not written by AI.",
   byAi: "AI-generated",
+  client: "Client",
   onBehalf: "Sent by somebody else",
   runsAfterHandover: "It will be carried out when the AI assistant is back.",
   image: "image",

@@ -38,6 +38,7 @@ export const zhHans: Words = {
   unfinished: "这条回答尚未完成，你可以要求继续。",
   reference: "参考答案：并非由 AI 生成。",
   byAi: "AI 生成",
+  client: "客户",
   onBehalf: "由他人代发",
   runsAfterHandover: "将在 AI 助手恢复服务后执行。",
   image: "图片",

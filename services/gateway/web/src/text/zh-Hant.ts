@@ -38,6 +38,7 @@ export const zhHant: Words = {
   unfinished: "這則回答尚未完成，你可以要求繼續。",
   reference: "參考答案：並非由 AI 生成。",
   byAi: "AI 生成",
+  client: "客戶",
   onBehalf: "由他人代發",
   runsAfterHandover: "將在 AI 助理恢復服務後執行。",
   image: "圖片",

@@ -34,9 +34,10 @@ export function Thread({ thread, approves, suggestions, gate }: Props) {
   const teamView = viewOf(team);
   const facts = useMemory(thread, Boolean(teamView));
   const gated = Boolean(gate);
+  const { userId } = view;
   const reading = useMemo(
-    () => ({ conversation, teamView, approves, openForm: gated ? undefined : () => setFormOpen(true) }),
-    [conversation, teamView, approves, gated],
+    () => ({ conversation, userId, teamView, approves, openForm: gated ? undefined : () => setFormOpen(true) }),
+    [conversation, userId, teamView, approves, gated],
   );
   const empty = !loading && !error && view.entries.length + outbox.length === 0;
   return (

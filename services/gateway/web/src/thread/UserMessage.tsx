@@ -5,7 +5,7 @@ import { useWords } from "../text/words";
 import { Problem } from "../ui/Problem";
 import { saveFile } from "../ui/saveFile";
 import { useAttempt } from "../ui/useAttempt";
-import { useReading } from "./reading";
+import { useIsUser, useReading } from "./reading";
 import { Stamp } from "./Stamp";
 
 interface Props {
@@ -21,6 +21,7 @@ export function UserMessage({ content, attachments = [], pending, stored, childr
   const words = useWords();
   const { conversation } = useReading();
   const { attempt, error } = useAttempt();
+  const other = useIsUser(stored?.by) ? undefined : stored?.by;
   return (
     <div className="said" data-message="own">
       <article className="user-message" aria-label={words.you} aria-busy={pending}>
@@ -45,8 +46,8 @@ export function UserMessage({ content, attachments = [], pending, stored, childr
       </article>
       {stored && (
         <p className="stamp">
-          {stored.by && <span className="warn">{words.onBehalf} · </span>}
-          <Stamp at={stored.at} by={stored.by} />
+          {other && <span className="warn">{words.onBehalf} · </span>}
+          <Stamp at={stored.at} by={other} />
         </p>
       )}
     </div>

@@ -6,6 +6,8 @@ import type { TeamView } from "./teamView";
 /** Who reads the entries, and what they can do with them. */
 export interface Reading {
   conversation?: Conversation;
+  /** The conversation's user, where the reader is sent that. */
+  userId?: string;
   teamView?: TeamView;
   /** Whose approvals this reader may decide. */
   approves: ("user" | "operator")[];
@@ -16,6 +18,12 @@ export const ReadingContext = createContext<Reading>({ approves: [] });
 
 export function useReading(): Reading {
   return use(ReadingContext);
+}
+
+/** An answer, a decision and a request for a person have a `by` even when the user made them. */
+export function useIsUser(by?: string | null): boolean {
+  const { userId } = useReading();
+  return Boolean(by) && ["user", userId, userId?.replace(/^token:/, "")].includes(by ?? "");
 }
 
 export function useAgentName(): (agent: Pick<AgentCall, "agentName" | "displayName">) => string {

@@ -80,8 +80,8 @@ export function ConversationPage({ id }: { id: string }) {
   const forked = all.findLast((event) => event.type === "conversation_forked");
   const teamView = viewOf(useTeams().data?.teams.find(({ name }) => name === created?.team));
   const reading = useMemo<Reading>(
-    () => ({ conversation, teamView, approves: decides ? ["operator"] : [] }),
-    [conversation, teamView, decides],
+    () => ({ conversation, userId: view.userId, teamView, approves: decides ? ["operator"] : [] }),
+    [conversation, view.userId, teamView, decides],
   );
   const working = runningAnswer(view) || view.crew.some(({ status }) => status === "working" || status === "waiting");
   const cost = events.reduce((sum, event) => sum + ((event.type === "model_complete" && event.costUsd) || 0), 0);
