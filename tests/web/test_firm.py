@@ -150,6 +150,32 @@ def test_one_script_tag_embeds_the_chat_for_the_sites_own_user(page, firm):
     expect(chat.get_by_text(NOTICE)).to_be_visible()
 
 
+def test_a_site_that_gives_its_token_late_keeps_its_users_chat_and_draft_until_they_sign_out(page, firm):
+    token = jwt.encode({"sub": "member-8", "exp": time.time() + 600}, SECRET)
+    firm.site.html = f'<html lang="en"><script src="{firm.url}/embed.js"></script>'
+    chat = page.frame_locator("iframe")
+
+    def set_token():
+        expect(chat.get_by_text(NOTICE)).to_be_visible()
+        with page.expect_event("framenavigated"):
+            page.evaluate("token => document.querySelector('script').dataset.token = token", token)
+
+    page.goto(firm.site.url)
+    button(page, "Harbour & Co").click()
+    set_token()
+    button(chat, "Agree and continue").click()
+    say(chat, "What is QMAS?")
+    chat.get_by_role("textbox").fill("Half a thought")
+    page.goto(f"{firm.site.url}/prices")
+    set_token()
+    expect(chat.get_by_role("log")).to_contain_text("What is QMAS?")
+    expect(chat.get_by_role("textbox")).to_have_value("Half a thought")
+
+    page.evaluate("delete document.querySelector('script').dataset.token")
+    expect(chat.get_by_text(NOTICE)).to_be_visible()
+    assert "Half a thought" not in page.frames[1].evaluate("JSON.stringify(localStorage)")
+
+
 def test_a_site_that_is_not_on_the_list_gets_no_chat(new_page, firm):
     page = new_page()
     with other_site() as site:

@@ -25,7 +25,7 @@ import "./chat.css";
 const APPROVES = ["user" as const];
 
 export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
-  const { site, teams } = visit;
+  const { site, teams, userId } = visit;
   const words = useWords();
   const listWords = useListWords();
   const language = useLanguage();
@@ -39,8 +39,8 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
       beforeWriting: recordAcceptance(),
     });
   const [{ thread, key }, setOpen] = useState(() => {
-    const tab = useTab.getState();
-    return { thread: threadOf(tab.conversationId, tab.team), key: 0 };
+    const tab = useTab.getState()[userId];
+    return { thread: threadOf(tab?.conversationId, tab?.team), key: 0 };
   });
   const conversationId = useStore(thread, ({ conversation }) => conversation?.id);
   const list = useConversations(thread);
@@ -50,8 +50,8 @@ export function Chat({ visit, team }: { visit: Visit; team: TeamInfo }) {
   const name = site.name ?? viewOf(team)?.words(language).title ?? "Moot";
 
   useEffect(
-    () => void useTab.setState({ conversationId, team: thread.getState().team.name }),
-    [conversationId, thread],
+    () => void useTab.setState({ [userId]: { conversationId, team: thread.getState().team.name } }),
+    [userId, conversationId, thread],
   );
   useEffect(() => {
     document.title = list.unread.length > 0 ? `(${list.unread.length}) ${name}` : name;

@@ -1,9 +1,9 @@
 import { type Identity, Moot, MootError, type Site, type TeamInfo } from "@moot/client";
 import { GATEWAY_URL } from "../gateway";
-import { keepDraftsOf } from "../thread/drafts";
+import { clearDrafts, keepDraftsOf } from "../thread/drafts";
 import { applyBrandColor } from "../ui/theme";
-import { hostToken } from "./host";
-import { useTab, useVisitor } from "./visitor";
+import { EMBEDDED, hostToken } from "./host";
+import { useVisitor } from "./visitor";
 
 export interface Visit {
   site: Site;
@@ -21,8 +21,8 @@ export async function beginVisit(): Promise<Visit> {
   if (site.color) applyBrandColor(site.color);
   moot.http.token = await given;
   userId = moot.token ? await userOf(moot) : await returnOrSignIn();
-  keepDraftsOf(userId);
-  if (useTab.getState().userId !== userId) useTab.setState({ userId, conversationId: undefined });
+  // A site may give its user's token only some time after each page has loaded.
+  keepDraftsOf(userId, EMBEDDED && !(await given));
   return { site, userId, teams: await moot.teams() };
 }
 
@@ -55,6 +55,7 @@ async function signIn(): Promise<string> {
 
 /** A fresh token for the same user changes nothing on the page. Anybody else must not see what is on it. */
 async function switchToken(token?: string): Promise<void> {
+  if (!token && (await given)) clearDrafts();
   const next = token && (await userOf(new Moot({ url: GATEWAY_URL, token })).catch(() => undefined));
   if (next && next === userId) moot.http.token = token;
   else location.reload();

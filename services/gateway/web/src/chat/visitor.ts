@@ -20,8 +20,8 @@ export const useVisitor = create<Visitor>()(
 // Otherwise one tab would write its old token over another's new one.
 addEventListener("storage", () => useVisitor.persist.rehydrate());
 
-/** What this tab has open, so that a reload, of an embedding site too, comes back to it. */
-export const useTab = create<{ userId?: string; conversationId?: string; team?: string }>()(
+/** What each user has open in this tab, so that a reload, of an embedding site too, comes back to it. */
+export const useTab = create<Record<string, { conversationId?: string; team: string } | undefined>>()(
   persist(() => ({}), {
     name: `moot.tab.${OPTIONS.get("team") ?? ""}`,
     storage: createJSONStorage(() => storageFor("sessionStorage")),

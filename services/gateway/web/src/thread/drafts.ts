@@ -33,7 +33,8 @@ const OWNER = "moot.drafts.owner";
 
 // The console's drafts last as long as its sign-in does: until the tab is closed.
 let storage = storageFor("sessionStorage");
-let filesLast = false;
+/** Whose drafts the chat page has. Only theirs, and their files, outlast the tab. */
+let visitor: string | undefined;
 const contents = new Map<string, Blob>();
 const useDrafts = create<Record<string, Draft | undefined>>(stored);
 
@@ -51,23 +52,39 @@ async function ifPossible<T>(work: () => T | Promise<T>): Promise<T | undefined>
   }
 }
 
-/** Keep this user's drafts between visits, and delete those of whoever used the browser before. */
-export function keepDraftsOf(userId: string): void {
-  [storage, filesLast] = [storageFor("localStorage"), true];
-  if (storage.getItem(OWNER) !== userId) clearDrafts();
-  void ifPossible(() => storage.setItem(OWNER, userId));
-  useDrafts.setState(stored(), true);
+/**
+ * Keep this user's drafts between visits, and delete those of whoever used the browser before. That waits until they
+ * write if they are `provisional`: the earlier user may be about to be signed in again.
+ */
+export function keepDraftsOf(userId: string, provisional: boolean): void {
+  [storage, visitor] = [storageFor("localStorage"), userId];
+  if (!provisional) takeStorage();
+  useDrafts.setState(hasStorage() ? stored() : {}, true);
   addEventListener("storage", ({ key, newValue }) => {
-    if (key?.startsWith(PREFIX)) useDrafts.setState({ [key.slice(PREFIX.length)]: JSON.parse(newValue ?? "null") });
+    // Another tab may have another user.
+    if (!key?.startsWith(PREFIX) || !hasStorage()) return;
+    useDrafts.setState({ [key.slice(PREFIX.length)]: JSON.parse(newValue ?? "null") });
   });
+}
+
+const hasStorage = () => !visitor || storage.getItem(OWNER) === visitor;
+
+function takeStorage() {
+  if (hasStorage()) return;
+  void ifPossible(() => storage.setItem(OWNER, visitor ?? ""));
+  clearStorage();
+}
+
+function clearStorage() {
+  for (const key of storage.keys()) if (key.startsWith(PREFIX)) storage.removeItem(key);
+  if (visitor) void ifPossible(database.clear);
 }
 
 /** For a sign-out. */
 export function clearDrafts(): void {
-  for (const key of storage.keys()) if (key.startsWith(PREFIX)) storage.removeItem(key);
+  clearStorage();
   useDrafts.setState({}, true);
   contents.clear();
-  if (filesLast) void ifPossible(database.clear);
 }
 
 /** Those of a conversation that is deleted. Their keys begin with its id. */
@@ -86,6 +103,7 @@ export function draftAt(key: string): Draft {
 }
 
 export function changeDraft(key: string, change: Partial<Draft>): void {
+  takeStorage();
   const before = draftAt(key);
   const draft = { ...before, ...change };
   const empty = !draft.content && draft.files.length + draft.outbox.length === 0;
@@ -96,7 +114,7 @@ export function changeDraft(key: string, change: Partial<Draft>): void {
   const needed = Object.values(useDrafts.getState()).flatMap((each) => fileIds(each ?? EMPTY_DRAFT));
   for (const id of fileIds(before).filter((each) => !needed.includes(each))) {
     contents.delete(id);
-    if (filesLast) void ifPossible(() => database.del(id));
+    if (visitor) void ifPossible(() => database.del(id));
   }
 }
 
@@ -104,14 +122,15 @@ const fileIds = (draft: Draft) => [draft, ...draft.outbox].flatMap(({ files }) =
 
 export function keepFile(file: File): DraftFile {
   const id = newMessageId();
+  takeStorage();
   contents.set(id, file);
-  if (filesLast) void ifPossible(() => database.set(id, file));
+  if (visitor) void ifPossible(() => database.set(id, file));
   return { id, name: file.name };
 }
 
 /** Undefined if the browser could not keep it over a reload. */
 export async function contentOf({ id }: DraftFile): Promise<Blob | undefined> {
-  return contents.get(id) ?? (filesLast ? ifPossible(() => database.get<Blob>(id)) : undefined);
+  return contents.get(id) ?? (visitor ? ifPossible(() => database.get<Blob>(id)) : undefined);
 }
 
 /**
