@@ -3,6 +3,7 @@
 import json
 from functools import partial
 
+from moot_agents.language import language_notice
 from moot_agents.modes.registry import runner_of_turn
 from moot_agents.phrases import notice
 from moot_agents.runs.compaction import compact_if_due
@@ -21,7 +22,6 @@ from moot_log.draft import Draft
 from moot_log.history import latest_context
 from moot_log.state import Call
 from moot_log.waiting import waits_in
-from moot_search.language import detect_language
 
 _FROM_THE_SERVICE = {"profile", "assessment", "memories", "knowledge", "activity"}
 _WITHDRAWN = ("profile", "assessment", "memories", "approvals", "flow")
@@ -39,7 +39,8 @@ async def take_turn(run: Run) -> Ending:
         await compact_if_due(run)
         await inject_context(run)
         await inject_team_blocks(run)
-        _name_the_language(run)
+        if told := language_notice(run.conversation.state):
+            run.later(lambda draft: notify(draft, run.id, told))
     return await runner_of_turn(run.team, run.conversation.state).work(run)
 
 
@@ -58,12 +59,6 @@ async def _carry_out_decisions(run: Run) -> None:
             else:
                 why = "The team no longer has this tool."
                 await run.write(partial(fail_call, run_id=run.id, call=call, code="not_run", message=why))
-
-
-def _name_the_language(run: Run) -> None:
-    """A model goes by the message, so it is told when that alone would mislead it."""
-    if run.language != "en" and run.language != detect_language(run.conversation.state.language_sample):
-        run.later(lambda draft: notify(draft, run.id, notice(f"reads_{run.language}")))
 
 
 async def inject_context(run: Run) -> None:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from moot_agents.language import language_notice
 from moot_agents.models.failures import FATAL
 from moot_agents.models.loose_json import find_object
 from moot_agents.modes.judging import VERDICT, judge
@@ -78,6 +79,8 @@ class Steps:
         """
         run, problem = self.run, f"{instruction('bad_output', fault=fault)}\n\n" if fault else ""
         task = f"{instruction('as_json', schema=json.dumps(schema, ensure_ascii=False))}\n\n{task}" if schema else task
+        if (speaks or files) and (told := language_notice(run.conversation.state)):
+            task = f"{task}\n\n{told}"
         wanted = schemas.structured(schema)
         assert run.conversation.state.turn
         attached = [file for message in run.conversation.state.turn.messages for file in message.attachments]
