@@ -91,7 +91,7 @@ def test_ask_starts_a_stack_for_itself_and_leaves_none_behind(new_stack):
     answer = stack.moot("ask", "高才通B类需要什么条件？").stdout
 
     assert answer.startswith("[Reference answer")
-    assert "合资格大学" in answer
+    assert ("合资格大学" in answer, "参考答案" in answer) == (True, False)
     assert "ANTHROPIC_API_KEY" in answer.splitlines()[-1]
     assert processes_of(stack) == []
 

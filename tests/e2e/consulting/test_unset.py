@@ -19,6 +19,7 @@ def test_an_operator_whose_model_is_down_is_not_told_to_add_a_key(office):
     office.model.faults.append(Fault("status", count=100))
     answer = office.stack.moot("ask", "What is QMAS?").stdout
     assert (answer.startswith("[Reference answer"), "ANTHROPIC_API_KEY" in answer) == (True, False)
+    assert answer.count("Reference answer") == 1
 
 
 def test_with_no_model_the_experts_quote_the_rules_and_run_the_engine(new_stack, tmp_path):

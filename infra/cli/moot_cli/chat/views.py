@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import shutil
 import sys
 import time
@@ -15,6 +16,8 @@ from moot_contracts.base import Json
 REFERENCE = "[Reference answer: from the team's own sources and rules, not written by a model]"
 NO_KEY = "[To have a model answer, put ANTHROPIC_API_KEY or another provider's settings in .env, and start Moot again]"
 RETRACTED = "[The text above was withdrawn. The answer starts again.]"
+_REFERENCE_LINE = re.compile(r"(?:^|\n\n)_(?:Reference answer:|参考答案：|參考答案：)[^\n]*_$")
+"""The runtime ends a reference answer with this line, for clients that do not mark one themselves."""
 _RECOVERED = (None, "rate_limited", "adapted", "no_room")
 """Failures of a model call that are retried without the answer being any worse."""
 _LIMITS = {"budget": "its budget", "max_turns": "its limit of rounds", "timeout": "its time limit"}
@@ -55,7 +58,7 @@ class TextView(View):
                 if event.get("source") == "reference" and not self._marked:
                     self._marked = True
                     self._write("\n" * self._mid_line + REFERENCE + "\n")
-                self._text = answer.text
+                self._text = _REFERENCE_LINE.sub("", answer.text) if self._marked else answer.text
                 if self._stream:
                     self._catch_up(final=False)
             case "agent_start":
