@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support import crew
 from tests.support.browser import button, open_console, overflows, say
 from tests.support.gateway import named_token
-from tests.support.workshop import calls, script
+from tests.support.workshop import calls, labels, script
 
 
 def card_of(page, chat):
@@ -64,7 +64,7 @@ def test_a_colleague_who_came_first_is_not_displaced_without_a_warning(page, sta
     stack.call("POST", f"{chat.path}/handover/return")
 
 
-def test_a_draft_outlives_the_slider_another_screen_and_a_send(page, stack):
+def test_a_draft_outlives_the_slider_a_screen_and_a_send_and_an_approval_says_that_it_waits(page, stack):
     script(stack.model, lead=[calls("refund a"), "Done."])
     (chat := stack.chat("workshop")).send("Refund me")
     chat.wait_for("run_suspended")
@@ -87,13 +87,34 @@ def test_a_draft_outlives_the_slider_another_screen_and_a_send(page, stack):
     button(page, "Send").click()
     expect(reply).to_have_value("and more")
     assert [each["content"] for each in chat.events("human_message")] == ["First"]
+
+    button(page, "Approve").click()
+    expect(waits := page.get_by_text("It will be carried out when the AI assistant is back.")).to_be_visible()
+    script(stack.model)
+    button(page, "Give back to the agents").click()
+    expect(waits).to_be_hidden()
+    chat.wait_for("end", after=chat.wait_for("handover_ended")["seq"])
+    assert labels(chat) == ["a"]
     button(page, "Sign out").click()
     assert "and more" not in page.evaluate("JSON.stringify(sessionStorage)")
-    stack.call(
-        "POST", f"{chat.path}/decisions/{chat.events('approval_requested')[0]['decisionId']}", json={"approved": False}
-    )
+
+
+def test_a_revoked_holders_client_waits_again_and_their_work_is_kept_for_them_alone(page, stack):
+    chat, leaving = stack.chat("workshop"), named_token(stack, "staff")
+    stack.call("POST", f"{chat.path}/handover/take", token=leaving["token"])
+    open_console(page, stack, "conversations", leaving["token"])
+    page.get_by_role("searchbox").fill("Mrs Chan")
+    stack.call("DELETE", f"/v1/named-tokens/{leaving['name']}")
+    expect(button(page, "Sign in")).to_be_visible()
+    renewed = stack.call("POST", "/v1/named-tokens", json={"name": leaving["name"], "role": "staff"})
+    open_console(page, stack, "conversations", renewed["token"])
+    expect(page.get_by_role("searchbox")).to_have_value("Mrs Chan")
+
+    open_console(page, stack, "conversations")
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    page.get_by_role("link", name="Inbox").click()
+    expect(card_of(page, chat)).to_contain_text(f"{leaving['name']} held it")
     stack.call("POST", f"{chat.path}/handover/return")
-    chat.wait_for("end", after=chat.wait_for("handover_ended")["seq"])
 
 
 def test_live_is_shown_only_while_the_server_is_connected(page, stack):

@@ -19,11 +19,13 @@ interface Props {
   look?: "primary" | "danger";
   /** A name for what it does, if its label changes while that stays the same. */
   effect?: string;
+  /** It only saves a file, which an auditor may do too. */
+  downloads?: boolean;
   children: ReactNode;
 }
 
 /** A button that changes something, and says why if it could not. */
-export function Act({ does, confirm, look, effect, children }: Props) {
+export function Act({ does, confirm, look, effect, downloads, children }: Props) {
   const { attempt, busy, error } = useAttempt();
   const [asking, setAsking] = useState(false);
   const allowed = useAllowed(busy);
@@ -35,7 +37,7 @@ export function Act({ does, confirm, look, effect, children }: Props) {
         type="button"
         className={`button ${look ?? ""}`}
         data-effect={effect ?? true}
-        {...allowed}
+        {...(downloads ? { disabled: busy } : allowed)}
         onClick={confirm ? () => setAsking(true) : go}
       >
         {children}

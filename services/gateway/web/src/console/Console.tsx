@@ -131,7 +131,10 @@ function Shell() {
     };
   }, [waiting, words.title]);
   useEffect(() => me && signedInAs(me.userId), [me]);
-  if (!me) return <main className="centered muted">{error ? <Problem error={error} /> : words.loading}</main>;
+  // Until then, the drafts may be those of whoever was signed in before.
+  const isKnown = useSession(({ userId }) => userId === me?.userId);
+  if (!me || !isKnown)
+    return <main className="centered muted">{error ? <Problem error={error} /> : words.loading}</main>;
   if (!staff) return <SignIn refusal={words.notStaff} />;
   const views = VIEWS.filter(({ admin }) => !admin || me.role === "admin");
   return (

@@ -151,7 +151,7 @@ export function Impact() {
       {!!data?.turnCount && (
         <div className="row apart">
           <h2>{words.counted(data.clientCount, data.turnCount)}</h2>
-          <Act does={download}>
+          <Act does={download} downloads>
             <Download /> {words.csv}
           </Act>
         </div>

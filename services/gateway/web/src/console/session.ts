@@ -4,6 +4,7 @@ import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { GATEWAY_URL } from "../gateway";
 import { clearDrafts } from "../thread/drafts";
+import { clearKept } from "./kept";
 
 /** The token lasts as long as the tab: the chat, which strangers write into, is served from the same origin. */
 export const useSession = create<{ token?: string; refusal?: string; userId?: string }>()(
@@ -17,15 +18,20 @@ export function signIn(token: string): void {
   useSession.setState({ token, refusal: undefined });
 }
 
+function clearUnsent() {
+  clearDrafts();
+  clearKept();
+}
+
 /** Drafts outlast a token that was refused, in case the same person signs in again. */
 export function signOut(refusal?: string): void {
-  if (!refusal) clearDrafts();
+  if (!refusal) clearUnsent();
   useSession.setState({ token: undefined, refusal });
 }
 
 /** Nobody is shown the drafts of whoever was signed in before. */
 export function signedInAs(userId: string): void {
-  if ((useSession.getState().userId ?? userId) !== userId) clearDrafts();
+  if ((useSession.getState().userId ?? userId) !== userId) clearUnsent();
   useSession.setState({ userId });
 }
 

@@ -35,7 +35,7 @@ export function SaveCase({ path, events }: { path: string; events: MootEvent[] }
     saveFile(new Blob([text]), fileName);
   }
   return (
-    <Act does={save} confirm={words.warning} effect="save-case">
+    <Act does={save} confirm={words.warning} effect="save-case" downloads>
       <FlaskConical /> {words.save(number)}
     </Act>
   );
