@@ -1,11 +1,13 @@
 """No button fires that has only just come under the pointer, the finger or the focus."""
 
+import threading
 import uuid
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import button, open_console
+from tests.support.browser import button, chat_of, open_chat, open_console
+from tests.support.model_server import Reply
 from tests.support.workshop import calls, decide, script
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
@@ -110,3 +112,31 @@ def test_a_confirmation_is_not_passed_by_the_click_that_opened_it(page_in_slow_t
     button(page, "Go back").click()
     expect(revoke).to_be_disabled()
     assert stack.request("GET", "/v1/me", token=token).status_code == 200
+
+
+def test_send_does_not_become_stop_and_delete_all_does_not_pass_its_confirmation(page_in_slow_time, stack):
+    script(stack.model, lead=[Reply(["Half ", "whole"], hold=(hold := threading.Event()), hold_after=1)])
+    open_chat(page := page_in_slow_time(), stack, "workshop")
+    page.get_by_role("textbox").fill("Hello")
+    spot = centre(button(page, "Send"))
+    page.freeze()
+    try:
+        page.mouse.click(*spot)
+        button(page, "Stop").click(force=True)
+        expect(page.get_by_role("alert")).to_contain_text("was not pressed")
+    finally:
+        hold.set()
+    chat = chat_of(page, stack)
+    assert chat.wait_for("end")["reason"] == "completed"
+
+    form = stack.call("POST", "/v1/conversations", token=chat.token, json={"team": "consulting"})["conversationId"]
+    facts = {"nationality": "CN"}
+    stack.call("POST", f"/v1/conversations/{form}/actions/assess_eligibility", token=chat.token, json=facts)
+    button(page, "What we remember").click()
+    button(page, "Delete all").click()
+    button(page, "Yes, delete everything").click(force=True)
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("was not pressed")
+    assert stack.call("GET", "/v1/memory", token=chat.token)["facts"]
+    page.thaw()
+    button(page, "Yes, delete everything").click()
+    expect(page.get_by_text("Nothing is remembered about you.")).to_be_visible()

@@ -2,7 +2,6 @@
 
 import io
 import re
-import threading
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -33,15 +32,6 @@ def write(page, text):
 def open_in_traditional(page, stack, team):
     page.goto(f"{stack.url}/?team={team}&language=zh-Hant")
     button(page, "同意並繼續").click()
-
-
-def double_click(page, target):
-    """Two presses 200 ms apart that do not wait for anything, and that the browser does not count as one gesture."""
-    target.hover()
-    for pause in (200, 0):
-        page.mouse.down()
-        page.mouse.up()
-        page.wait_for_timeout(pause)
 
 
 def test_a_draft_and_its_file_survive_another_conversation_a_reload_and_an_interrupted_send(page, stack):
@@ -78,31 +68,6 @@ def test_a_draft_and_its_file_survive_another_conversation_a_reload_and_an_inter
     button(page, "Agree and continue").click()
     expect(box(page)).to_have_value("")
     assert "Typed meanwhile" not in page.evaluate("JSON.stringify(localStorage)")
-
-
-def test_a_double_click_neither_stops_the_answer_nor_deletes_all(page, stack):
-    script(stack.model, lead=[Reply(["Half ", "whole"], hold=(hold := threading.Event()), hold_after=1)])
-    open_chat(page, stack, "workshop")
-    box(page).fill("Hello")
-    expect(button(page, "Send")).to_be_enabled()
-    try:
-        double_click(page, button(page, "Send"))
-        expect(button(page, "Stop")).to_be_enabled()
-    finally:
-        hold.set()
-    assert chat_of(page, stack).wait_for("end")["reason"] == "completed"
-
-    token = chat_of(page, stack).token
-    form = stack.call("POST", "/v1/conversations", token=token, json={"team": "consulting"})["conversationId"]
-    stack.call("POST", f"/v1/conversations/{form}/actions/assess_eligibility", token=token, json={"nationality": "CN"})
-    button(page, "What we remember").click()
-    double_click(page, button(page, "Delete all"))
-    if not button(page, "Yes, delete everything").count():  # The second press fell beside the question, and closed it.
-        button(page, "Delete all").click()
-    expect(button(page, "Yes, delete everything")).to_be_enabled()
-    assert stack.call("GET", "/v1/memory", token=token)["facts"]
-    button(page, "Yes, delete everything").click()
-    expect(page.get_by_text("Nothing is remembered about you.")).to_be_visible()
 
 
 def test_a_returning_visitor_reads_staffs_reply_as_written_and_only_staff_see_names(new_page, stack):

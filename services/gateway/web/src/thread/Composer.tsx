@@ -62,6 +62,7 @@ export function Composer({ thread, children }: { thread: ThreadStore; children: 
               <IconButton
                 icon={X}
                 label={words.remove(file.name)}
+                data-effect
                 onClick={() => changeDraft(draftKey, { files: draft.files.toSpliced(index, 1) })}
               />
             </li>
