@@ -7,6 +7,7 @@ from tests.support.consulting.stand_in import consultant
 from tests.support.model_requests import joined_text
 from tests.support.model_server import ModelServer, Reply
 from tests.support.stack import TEAMS
+from tests.support.whatsapp_server import WhatsAppServer
 
 
 @pytest.fixture(scope="package")
@@ -15,8 +16,11 @@ def _premises(tmp_path_factory):
     folder, env = tmp_path_factory.mktemp("office"), {"MOOT_RETRY_BACKOFF": "0.01"}
     env["MOOT_FIRM_BOOKING_URL"] = "https://firm.example/book"
     try:
-        with open_office(folder, model.url, model.api_key, env, TEAMS / "workshop") as office:
-            office.model = model
+        with (
+            WhatsAppServer() as whatsapp,
+            open_office(folder, model.url, model.api_key, env | whatsapp.settings, TEAMS / "workshop") as office,
+        ):
+            office.model, office.whatsapp, whatsapp.gateways = model, whatsapp, [office.stack.url]
             yield office
     finally:
         model.stop()

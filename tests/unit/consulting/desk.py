@@ -45,6 +45,7 @@ class Visitor:
     lead: str = "coordinator"
     down: tuple = ()
     state: dict | None = None
+    metadata: dict = field(default_factory=dict)
     calls: list = field(default_factory=list)
 
     def ask(self, message, language=None):
@@ -76,6 +77,10 @@ class _Desk:
     @property
     def firm(self):
         return self.visitor.firm
+
+    @property
+    def metadata(self):
+        return self.visitor.metadata
 
     @property
     def context(self):

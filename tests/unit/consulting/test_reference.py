@@ -150,6 +150,16 @@ def test_a_known_profile_is_put_through_the_rules(lead, question):
     assert (visitor.state["currentStage"], visitor.state["collectedFields"]) == ("assessment", NEARLY_B)
 
 
+@pytest.mark.parametrize(
+    ("profile", "message"),
+    [({}, "Hello"), ({}, "I earn HK$3 million. Do I qualify for TTPS?"), (NEARLY_B, "Which schemes can I apply for?")],
+)
+def test_in_a_chat_app_a_person_is_offered_in_place_of_the_form(profile, message):
+    assert "eligibility form" in Visitor(profile).ask(message)
+    answer = Visitor(profile, metadata={"channel": "wechat"}).ask(message)
+    assert ("eligibility form" in answer, "talk to a person" in answer) == (False, True)
+
+
 def test_with_no_profile_no_verdict_is_given_and_the_form_is_offered():
     visitor = Visitor()
     assert "eligibility form" in visitor.ask("I earn HK$3 million. Do I qualify for TTPS?")

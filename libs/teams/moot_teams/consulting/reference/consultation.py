@@ -13,7 +13,7 @@ from ..eligibility.stay import makes_pointless
 from ..prefill import Reading, read_message
 from .quoting import quote_the_firm
 from .risks import warnings
-from .script import language_of, last_state, load_script, with_topic, with_visa
+from .script import language_of, last_state, load_script, script_for, with_topic, with_visa
 
 Expert = Callable[[str], Awaitable[str]]
 
@@ -21,7 +21,7 @@ _LONGEST_QUESTION = 200
 
 
 async def consult(desk: Desk, *, policy: Expert, assessment: Expert) -> str:
-    script, message, language = load_script(), desk.task, language_of(desk.language)
+    script, message, language = script_for(desk), desk.task, language_of(desk.language)
     if reply := await _about_us(desk, language):
         return reply
     facts, schemes, state = await _facts(desk), script.schemes_in(message), last_state(desk)
@@ -79,7 +79,7 @@ def _suggested(earlier: object, message: str, reading: Reading, told: Mapping[st
 
 async def _about_us(desk: Desk, language: Language) -> str | None:
     """The reply to a message that is not about the rules."""
-    script, message = load_script(), desk.task
+    script, message = script_for(desk), desk.task
     if script.wants("greeting", message):
         lines = [script.welcome_back] if await _facts(desk) else [script.welcome, script.use_the_form]
         return "\n\n".join(line.say(language) for line in lines)
@@ -138,7 +138,7 @@ async def known_facts(desk: Desk) -> dict[str, object]:
 
 async def assess_known_facts(desk: Desk, question: str) -> str:
     """The whole report for a client who is choosing, and otherwise a few lines on what they asked about."""
-    script, words = load_script(), load_rulebook().wording
+    script, words = script_for(desk), load_rulebook().wording
     facts = await known_facts(desk)
     unusable = _unusable(facts)
     usable = {key: value for key, value in facts.items() if key not in unusable}

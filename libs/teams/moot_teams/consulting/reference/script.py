@@ -33,6 +33,7 @@ Intent = Literal[
     "elsewhere",
 ]
 Detail = Literal["wechat", "phone", "email", "hours", "booking_url"]
+AboutTheForm = Literal["use_the_form", "confirm_in_the_form", "from_saved_facts"]
 
 # Enough to tell what a message wants, and it bounds the work on a pasted book.
 _LISTENED_TO = 1000
@@ -97,6 +98,7 @@ class Script(Data):
     facts_left_out: Valued
     assessment_failed: Plain
     not_saved: Plain
+    in_a_chat_app: dict[AboutTheForm, Plain]
 
     def wants(self, intent: Intent, message: str) -> bool:
         return bool(self.intents[intent].search(_plain(message)))
@@ -132,6 +134,11 @@ def language_of(code: str) -> Language:
 def load_script() -> Script:
     load_risks()
     return read_data(Path(__file__).with_name("script.yaml"), Script)
+
+
+def script_for(desk: Desk) -> Script:
+    script = load_script()
+    return script.model_copy(update={**script.in_a_chat_app}) if "channel" in desk.metadata else script
 
 
 def _plain(message: str) -> str:

@@ -317,3 +317,15 @@ assessment_failed:
 not_saved:
   en: These facts could not be saved, so you may be asked for them again.
   zh-Hans: 这些资料未能保存，之后可能需要再次提供。
+
+# WhatsApp and WeChat have no form, so these replace the lines of the same names.
+in_a_chat_app:
+  use_the_form:
+    en: To have your own case assessed, write "talk to a person".
+    zh-Hans: 如需评估你自己的情况，请输入“转人工”。
+  confirm_in_the_form:
+    en: I cannot save or assess the details in your message. Write "talk to a person", and a colleague will look at them.
+    zh-Hans: 我无法保存或评估你消息里的资料。请输入“转人工”，同事会为你查看。
+  from_saved_facts:
+    en: Only your saved facts were used, not any in this message. If one has changed, write "talk to a person".
+    zh-Hans: 评估只依据你已保存的资料，不包括这条消息里的内容。如资料有变，请输入“转人工”。
