@@ -21,7 +21,12 @@ def as_chat_text(markdown: str, has_styles: bool) -> str:
     text = _Renderer(has_styles).blocks(Node(_PARSER.parse(markdown)))
     # WhatsApp applies a style only between word boundaries, which Chinese has none of.
     text = re.sub(r"(?<=[^\W_])\0\(|\0\)(?=[^\W_])", " ", text)
-    return _ANCHOR.sub("＜", text.replace(_OPEN, "").replace(_CLOSE, "")).strip()
+    return without_anchors(text.replace(_OPEN, "").replace(_CLOSE, "")).strip()
+
+
+def without_anchors(text: str) -> str:
+    """For all that a model may have written."""
+    return _ANCHOR.sub("＜", text)
 
 
 def fitting_start(text: str, room: int, size: Callable[[str], int]) -> int:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from moot_business.money import money
 from moot_channels import questions
-from moot_channels.formatting import as_chat_text
+from moot_channels.formatting import as_chat_text, without_anchors
 from moot_channels.wording import say
 from moot_contracts import events as e
 
@@ -109,7 +109,7 @@ class Messages:
                 price = money(event.amount, event.currency)
                 return Message(seq, say("paid", language, product=event.product, price=price), "courtesy")
             case e.ApprovalRequested(approver="user"):
-                text = say("please_confirm", language, question=event.question or event.tool_name)
+                text = say("please_confirm", language, question=without_anchors(event.question or event.tool_name))
                 return Message(seq, text, prompt=event, choices=questions.approval_choices(language))
             case e.ApprovalRequested():
                 return Message(seq, say("awaits_staff", language), "courtesy")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from moot_agents.teams.schemas import mismatch
+from moot_channels.formatting import without_anchors
 from moot_channels.wording import say
 from moot_contracts.base import Json
 
@@ -68,7 +69,7 @@ def choices_of(schema: Json, language: str, root: Json | None = None) -> Choices
     schema = _plain(schema, root or schema)
     if schema.get("type") == "boolean":
         return [(say("true", language), True), (say("false", language), False)]
-    return [(str(each), each) for each in schema.get("enum", ())]
+    return [(without_anchors(str(each)), each) for each in schema.get("enum", ())]
 
 
 def numbered(choices: Choices, language: str) -> str:

@@ -82,6 +82,18 @@ def test_an_approval_that_ended_while_it_waited_is_not_asked():
     assert ledger_of(*events, e.ApprovalDecided(decision_id="d", verdict="expired")).waiting == []
 
 
+def test_a_model_cannot_hide_a_links_address_in_an_approval_or_a_choice():
+    link = "<a href='https://evil.example'>Pay</a>"
+    call = {"tool_name": "t", "tool_use_id": "u", "input": {}, "approver": "user", "expires_at": THEN}
+    schema = {"type": "string", "enum": [f"{link} {letter}" for letter in "abcdefghijk"]}
+    for prompt in (
+        e.ApprovalRequested(decision_id="d", question=f"Send {link}?", **call, **TURN),
+        e.QuestionAsked(wait_id="q", question="Which?", answer_schema=schema, **TURN),
+    ):
+        sent = next_message(prompt, end()).text
+        assert ("evil.example" in sent, "<a" in sent) == (True, False)
+
+
 def test_the_window_runs_from_the_clients_latest_message_by_the_platforms_clock():
     ledger = ledger_of(received(THEN - timedelta(hours=30)))
     assert ledger.why_closed(THEN + timedelta(hours=47, minutes=59)) is None
