@@ -79,7 +79,7 @@ class UnresolvedItem(ConversationRef):
     user_id: str
     team: str
     kind: str
-    """`missed`, `unseen` or `undelivered`."""
+    """`missed`, `unseen`, `undelivered` or `over_limit`."""
     seq: int
     """Names it in `dealt-with`."""
     at: datetime

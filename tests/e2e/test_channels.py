@@ -232,15 +232,24 @@ def test_a_flows_questions_are_answered_in_words_and_the_limits_hold(stack, what
     assert len(chat.events("user_message")) == 3
 
 
-def test_a_client_past_the_daily_spend_is_told_and_can_still_write_to_staff(stack, whatsapp):
+def test_a_client_past_the_daily_spend_is_told_and_waits_in_the_inbox(stack, whatsapp):
+    def waiting():
+        items = stack.call("GET", "/v1/inbox")["unresolved"]
+        return {each["seq"]: (each["kind"], each["text"]) for each in items if each["conversationId"] == chat.id}
+
     person, chat = greeted(stack, whatsapp)
     whatsapp.gateways = [another_gateway(stack, MOOT_DAILY_USD_PER_USER="0.000001")]
     person.write("One more question")
+    person.send_file(picture("PDF"), "visa.pdf")
     person.sees("limit for today")
+    assert [*waiting().values()] == [("over_limit", "One more question"), ("over_limit", "[visa.pdf]")]
     take_over(chat)
     person.write("Is anybody there")
     assert [each["content"] for each in chat.events("user_message")][1:] == ["Is anybody there"]
-    assert chat.events("channel_received")[1]["content"] == "One more question"
+    search = {"q": "visa.pdf question"}
+    wait_until(lambda: chat.id in str(stack.call("GET", "/v1/conversations", params=search)), "the search to find it")
+    stack.call("POST", f"{chat.path}/dealt-with", json={"seqs": [*waiting()]})
+    assert waiting() == {}
 
 
 def test_wechats_sixth_reply_waits_for_the_client_and_staff_are_told(stack, wechat):
@@ -342,7 +351,9 @@ def test_the_client_has_each_message_in_order_though_the_sender_and_the_log_are_
         chat.wait_for("user_message", content="While you were down", timeout=90)
         reply(chat, "Third")
         person.sees("Third")
-        assert person.screen == "First\n\nSecond\n\nThird"
+        # The kill may come just after WhatsApp took the second, which it then shows twice.
+        again = "(Second\n\n)?" if person is whatsapp_user else ""
+        assert re.fullmatch(f"First\n\nSecond\n\n{again}Third", person.screen)
 
 
 async def test_the_doctor_tries_each_channels_credentials(whatsapp, wechat, monkeypatch):

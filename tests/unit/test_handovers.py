@@ -48,9 +48,22 @@ def test_a_failed_delivery_leaves_the_inbox_by_itself_only_when_its_message_goes
         draft.add(event)
         return [each.failure.code for each in draft.state.unresolved]
 
-    for code in ("refused", "unavailable", "outside_window"):
-        draft.add(e.DeliveryFailed(message_seq=7, excerpt="Hello", code=code, reason="", **sent))
+    def failure(code, delivery_id):
+        return e.DeliveryFailed(
+            channel="wechat", delivery_id=delivery_id, message_seq=7, excerpt="Hello", code=code, reason=""
+        )
+
+    draft.add(failure("unavailable", "given up"))
+    assert left_after(failure("refused", "given up")) == ["refused"]
+    draft.add(failure("unavailable", "d"), failure("outside_window", None))
     assert len(left_after(e.DeliveryStarted(order=1, message_seqs=[7], template=True, **sent))) == 3
     assert len(left_after(e.DeliveryStarted(order=1, message_seqs=[7], cut_at=100, **sent))) == 3
     assert left_after(e.DeliveryStarted(order=1, message_seqs=[7], **sent)) == ["refused", "unavailable"]
     assert left_after(e.DeliveryAccepted(platform_id="p", **sent)) == ["refused"]
+
+
+def test_the_inbox_keeps_the_last_ten_messages_that_came_past_a_limit():
+    draft, who = Draft(State()), {"channel": "wechat", "contact_id": "w", "reply_to": "w", "language": "en"}
+    for number, refused in enumerate([*["rate_limited"] * 11, "spending_limit", "no_longer_open"]):
+        draft.add(e.ChannelReceived(message_id="m", sent_at=now(), refused=refused, content=str(number), **who))
+    assert [each.text for each in draft.state.unresolved] == [*map(str, range(2, 12))]

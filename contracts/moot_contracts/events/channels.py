@@ -6,6 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from moot_contracts.events.envelope import Event, FollowedUp
+from moot_contracts.subjects import FOLLOW_UP, Address
+
+LIMITS = ("rate_limited", "spending_limit")
+"""A message that is refused for one of these goes to the staff's inbox instead of to the team."""
 
 
 class ChannelEvent(Event):
@@ -29,6 +33,9 @@ class ChannelReceived(ChannelEvent):
     """Why the team was not given all of it, such as `unsupported`, `too_large` or `spending_limit`."""
     content: str | None = None
     """Its text, if that was refused."""
+
+    def address(self) -> Address | None:
+        return FOLLOW_UP if self.refused in LIMITS else None
 
 
 class ChannelNotice(ChannelEvent):

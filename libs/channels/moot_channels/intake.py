@@ -19,6 +19,7 @@ from moot_channels.replies import reply_in, take_reply
 from moot_channels.wording import say
 from moot_contracts.base import now
 from moot_contracts.events import Attachment, ChannelNotice, ChannelReceived, Event, NoticeAccepted, UserMessage
+from moot_contracts.events.channels import LIMITS
 from moot_contracts.http import MAX_MESSAGE_CHARS
 from moot_contracts.subjects import key_of
 from moot_gateway import attachments, chat
@@ -38,7 +39,6 @@ _CATCH_UP_S, _FIRST_RETRY_S = 300, 2
 _PEOPLE_AT_ONCE = 8
 _FILE_PATIENCE = timedelta(minutes=10)
 _SAY_AGAIN_AFTER = timedelta(minutes=1)
-_LIMITS = ("rate_limited", "spending_limit")
 _FILE_FAULTS = ("unsupported_file", "too_large", "encrypted_file")
 _LANGUAGES = get_args(Language)
 
@@ -181,7 +181,7 @@ class Intake:
         except (HttpProblem, Refused) as error:
             if error.code == "storage_full" or getattr(error, "status_code", 0) >= 500:
                 raise
-            admitted.refused = error.code if error.code in (*_LIMITS, *_FILE_FAULTS) else "damaged_file"
+            admitted.refused = error.code if error.code in (*LIMITS, *_FILE_FAULTS) else "damaged_file"
         except Unavailable as error:
             # A file that never comes must not hold back all that they write after it.
             if error.service != self._channel.title or now() - message.sent_at < _FILE_PATIENCE:
@@ -197,7 +197,9 @@ class Intake:
         reply = None if refused else reply_in(message, ledger, state)
         if message.button is not None and not (reply or refused):
             refused = "no_longer_open"
-        is_dropped = refused in (*_LIMITS, "no_longer_open")
+        is_dropped = refused in (*LIMITS, "no_longer_open")
+        if not text and (is_dropped or (refused and state.handover)):
+            text = f"[{message.unsupported or admitted.file_name or 'file'}]"  # So that staff see that it came.
         draft.add(
             ChannelReceived(
                 channel=self._channel.name,
@@ -216,8 +218,6 @@ class Intake:
             last = ledger.notices.get(refused)
             if not (last and last.content == told and now() - last.at < _SAY_AGAIN_AFTER):
                 draft.add(ChannelNotice(channel=self._channel.name, kind=refused, content=told))
-            if state.handover and not text:
-                text = f"[{message.unsupported or admitted.file_name or 'file'}]"  # So that staff see that it came.
         release = self._gateway.bus.routes.release("coordinator", admitted.conversation_id, state.team)
         if reply:
             take_reply(draft, reply, release)

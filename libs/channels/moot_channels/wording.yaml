@@ -98,6 +98,6 @@ rate_limited:
   zh-Hans: 消息太多，我们暂时处理不过来。请稍后重新发送。
   zh-Hant: 訊息太多，我們暫時未能處理。請稍後重新傳送。
 spending_limit:
-  en: Sorry, our assistant has reached its limit for today. Please write again tomorrow.
-  zh-Hans: 抱歉，AI 助手今天的用量已达上限。请明天再联系我们。
-  zh-Hant: 抱歉，AI 助理今天的用量已達上限。請明天再聯絡我們。
+  en: Sorry, our assistant has reached its limit for today. Our staff can see your message, or you can write again tomorrow.
+  zh-Hans: 抱歉，AI 助手今天的用量已达上限。工作人员可以看到您的消息，您也可以明天再联系我们。
+  zh-Hant: 抱歉，AI 助理今天的用量已達上限。職員可以看到您的訊息，您也可以明天再聯絡我們。

@@ -19,9 +19,14 @@ DEADLINES = "alarms"
 """The consumer of those orders."""
 WAITS = ("question_asked", "wait_started", "message_scheduled")
 
-_FOR_STAFF = ("approval_requested", "handover_requested", "delivery_failed", "conversation_restored")
+_FOR_STAFF = (
+    *("approval_requested", "handover_requested"),
+    *("delivery_failed", "channel_received", "conversation_restored"),
+)
 _UNRESOLVED_LISTED = 50
 _QUOTED_CHARS = 300
+_OVER_LIMIT_CHARS = 4096
+"""Such a message is not in the conversation's thread, so staff read it here."""
 
 
 class Waiting(Projection):
@@ -153,10 +158,15 @@ def _add(inbox: Inbox, conversation_id: str, state: State) -> None:
         inbox.handovers.append(handover)
     inbox.unresolved += [
         UnresolvedItem(
-            kind=each.kind, seq=each.seq, at=each.at, text=each.text[:_QUOTED_CHARS], failure=each.failure, **where
+            kind=each.kind,
+            seq=each.seq,
+            at=each.at,
+            text=each.text[: _OVER_LIMIT_CHARS if each.kind == "over_limit" else _QUOTED_CHARS],
+            failure=each.failure,
+            **where,
         )
         for each in state.unresolved
-        if each.failure or not handover
+        if not (handover and each.kind in ("missed", "unseen"))
     ]
 
 

@@ -100,6 +100,8 @@ class _Seen:
                 self.has_waited = True
             case "delivery_failed":
                 self.has_waited = True
+            case "channel_received" if record.get("refused"):
+                self.has_waited = True
             case _ if is_tombstone(record):
                 self.summary = None
 

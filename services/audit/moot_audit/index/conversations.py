@@ -19,7 +19,7 @@ CONTACT_FIELDS = ("name", "phone", "wechat", "email")
 _ACTIVITY = {
     *("conversation_forked", "user_message", "human_message", "action_complete", "end", "task_end", "wait_ended"),
     *("handover_requested", "handover_taken", "handover_ended", "approval_requested", "approval_decided"),
-    "payment_recorded",
+    *("payment_recorded", "channel_received"),
 }
 _BY_URGENCY = (
     *("needs_person", "held", "needs_approval", "missed"),
@@ -181,6 +181,8 @@ def _said(event: e.Event) -> tuple[str, str] | None:
         case e.UserMessage() if event.visibility != "internal":
             source = "agent" if event.recipient_id else "staff" if event.by else "user"
             return source, "\n".join([event.content, *(each.name for each in event.attachments)])
+        case e.ChannelReceived(content=str(refused)):
+            return "user", refused
         case e.HumanMessage():
             return "staff", event.content
         case e.WaitEnded(outcome="answered", message_id=None):

@@ -123,9 +123,10 @@ function Handover({ open }: { open: OpenHandover }) {
 function Unresolved({ items }: { items: [UnresolvedItem, ...UnresolvedItem[]] }) {
   const words = useInboxWords();
   const [, navigate] = useLocation();
-  const { mutate } = useInbox();
+  const { data, mutate } = useInbox();
   const [first] = items;
   const { conversationId, kind } = first;
+  const hasHandover = data?.handovers.some((open) => open.conversationId === conversationId);
   const [title = kind, meaning] = words.kinds[kind] ?? [];
   async function clear() {
     const json = { seqs: items.map(({ seq }) => seq) };
@@ -148,7 +149,7 @@ function Unresolved({ items }: { items: [UnresolvedItem, ...UnresolvedItem[]] })
         </div>
       ))}
       <div className="row">
-        {kind === "missed" && (
+        {(kind === "missed" || (kind === "over_limit" && !hasHandover)) && (
           <TakeOver
             conversationId={conversationId}
             urgent
