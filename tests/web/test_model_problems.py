@@ -135,6 +135,7 @@ def test_a_wrong_key_is_explained_to_an_admin_on_every_view_until_the_model_answ
     asked = []
     staff.on("request", lambda request: asked.append(request.url))
     open_console(staff, stack, f"conversations/{chat.id}", token=named_token(stack, "staff")["token"])
+    staff.get_by_role("button", name="Timeline").click()
     expect(timeline(staff).get_by_role("row")).to_contain_text(["Reference answer", "Invalid key", words])
     assert not any("/v1/workers" in url for url in asked)
 

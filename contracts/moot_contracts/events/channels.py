@@ -28,6 +28,9 @@ class ChannelReceived(ChannelEvent):
     """Their address on the platform."""
     sent_at: datetime
     """By the platform's clock."""
+    window_ends_at: datetime | None = None
+    most_replies: int | None = None
+    """In that window, if the platform counts them."""
     language: str
     refused: str | None = None
     """Why the team was not given all of it, such as `unsupported`, `too_large` or `spending_limit`."""

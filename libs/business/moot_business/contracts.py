@@ -169,6 +169,8 @@ class Notification(Contract):
     """As the log has it."""
     lead: Lead | None = None
     """Present if the user has agreed to be contacted."""
+    sender: dict[str, str] | None = None
+    """For a conversation in a chat app: its `channel`, and the `name` and `phone` that the app gave."""
 
 
 class RefusedNotification(Filed):

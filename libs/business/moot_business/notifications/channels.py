@@ -110,6 +110,7 @@ def _body(notification: Notification) -> str:
     if url := NotificationSettings.read().public_url:
         where["console"] = f"{url.rstrip('/')}/console#/clients/{quote(notification.user_id, safe='')}"
     contact = {name: getattr(lead, name) for name in _LEAD_FIELDS} if lead else {}
+    contact = (notification.sender or {}) | {name: value for name, value in contact.items() if value}
     return "\n\n".join(filter(None, map(_lines, (facts, contact, lead.profile if lead else {}, where))))
 
 

@@ -28,6 +28,7 @@ logger = logging.getLogger("moot.notifications")
 _SHOWN_FOR = timedelta(days=30)
 _SENT_AT_ONCE = 4
 _CONSUMER = "notify~"
+_SENDER = ("channel", "name", "phone")
 
 
 class Channel(Protocol):
@@ -128,8 +129,10 @@ def _concerns_the_firm(record: Json, commit: list[Json]) -> bool:
 async def _notification(log: Log, record: Json) -> Notification | None:
     async with log.open(record["conversationId"]) as conversation:
         user_id, team = conversation.state.user_id, conversation.state.team
+        metadata = conversation.state.context.metadata
     if not user_id:  # erased
         return None
+    sender = {name: text for name in _SENDER if isinstance(text := metadata.get(name), str)}
     return Notification(
         id=record["id"],
         type=record["type"],
@@ -139,4 +142,5 @@ async def _notification(log: Log, record: Json) -> Notification | None:
         conversation_id=record["conversationId"],
         event=record,
         lead=next(iter(await read_leads(log.bus, team, user_id, needs_memory=False, log=log)), None),
+        sender=sender if "channel" in sender else None,
     )

@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { moment } from "../text/format";
 import { defineWords, useLanguage } from "../text/words";
 import { ClientName } from "./ClientName";
+import { ChannelTag } from "./channels";
 import { useKept } from "./kept";
 import { Page } from "./Page";
 import { Pager } from "./Pager";
@@ -174,7 +175,11 @@ export function Conversations() {
               ))}
             </div>
           ),
-          [common.client]: (row) => <ClientName userId={row.userId} />,
+          [common.client]: (row) => (
+            <span>
+              <ClientName userId={row.userId} /> <ChannelTag conversationId={row.conversationId} />
+            </span>
+          ),
           [words.status]: (row) => <Status row={row} />,
           [common.team]: (row) => row.team,
           [words.active]: (row) => <time>{moment(row.activeAt ?? row.updatedAt ?? row.createdAt, language)}</time>,

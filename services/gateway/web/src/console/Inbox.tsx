@@ -6,15 +6,13 @@ import { useLanguage } from "../text/words";
 import { changeDraft, useDraft } from "../thread/drafts";
 import { Act } from "./Act";
 import { ClientName } from "./ClientName";
+import { ChannelTag, WhyUndelivered } from "./channels";
 import { useInboxWords } from "./inboxWords";
 import { Page } from "./Page";
 import { moot, useName } from "./session";
 import { TakeOver } from "./TakeOver";
 import { useInbox } from "./useInbox";
 import { useCommonWords } from "./words";
-
-const CHANNELS: Record<string, string> = { whatsapp: "WhatsApp", wechat: "WeChat" };
-const SENT_LATER = ["outside_window", "message_limit"];
 
 export function Inbox() {
   const words = useInboxWords();
@@ -141,9 +139,7 @@ function Unresolved({ items }: { items: [UnresolvedItem, ...UnresolvedItem[]] })
           {text && <blockquote>{text}</blockquote>}
           {failure && (
             <p className="bad small">
-              {CHANNELS[failure.channel] ?? failure.channel}: {failure.reason}{" "}
-              {SENT_LATER.includes(failure.code) && words.kept}
-              {failure.code === "unavailable" && words.retrying}
+              <WhyUndelivered failure={failure} />
             </p>
           )}
         </div>
@@ -180,7 +176,8 @@ function Card({ title, of, at, expiresAt, children }: CardProps) {
           <ClientName userId={of.userId} /> · {title}
         </h3>
         <span className="muted small">
-          {of.team} · {moment(at, language)} · {expiresAt && `${words.expires(moment(expiresAt, language))} · `}
+          <ChannelTag conversationId={of.conversationId} /> {of.team} · {moment(at, language)} ·{" "}
+          {expiresAt && `${words.expires(moment(expiresAt, language))} · `}
           <Link href={`/conversations/${of.conversationId}`}>{words.conversation}</Link>
         </span>
       </header>

@@ -1,5 +1,5 @@
 import type { Entry } from "@moot/client";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { money, plainValue } from "../text/format";
 import { useLanguage, useWords } from "../text/words";
 import { Guard } from "../ui/Guard";
@@ -16,7 +16,7 @@ import { Stamp } from "./Stamp";
 import { UserMessage } from "./UserMessage";
 import "./entries.css";
 
-export function Entries({ entries: all }: { entries: Entry[] }) {
+export function Entries({ entries: all, below }: { entries: Entry[]; below?: (entry: Entry) => ReactNode }) {
   const entries = aroundMail(aroundInterjections(all));
   return (
     <div role="log" className="entries">
@@ -25,6 +25,7 @@ export function Entries({ entries: all }: { entries: Entry[] }) {
           !isSuperseded(entry, entries, index) && (
             <Guard key={entry.seq} fallback={null}>
               <EntryView entry={entry} />
+              {below?.(entry)}
             </Guard>
           ),
       )}

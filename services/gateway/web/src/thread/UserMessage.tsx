@@ -5,8 +5,12 @@ import { useWords } from "../text/words";
 import { Problem } from "../ui/Problem";
 import { saveFile } from "../ui/saveFile";
 import { useAttempt } from "../ui/useAttempt";
+import { Photo } from "./Photo";
 import { useIsUser, useReading } from "./reading";
 import { Stamp } from "./Stamp";
+
+// Never SVG, which could run a script when it is opened.
+const PHOTO = /^image\/(jpeg|png|gif|webp)$/;
 
 interface Props {
   content: string;
@@ -25,6 +29,14 @@ export function UserMessage({ content, attachments = [], pending, stored, childr
   return (
     <div className="said" data-message="own">
       <article className="user-message" aria-label={words.you} aria-busy={pending}>
+        {attachments.map(
+          ({ attachmentId, name, mediaType = "" }) =>
+            conversation &&
+            attachmentId &&
+            PHOTO.test(mediaType) && (
+              <Photo key={attachmentId} conversation={conversation} attachmentId={attachmentId} name={name} />
+            ),
+        )}
         {attachments.map(({ attachmentId, name }) => (
           <button
             key={attachmentId ?? name}

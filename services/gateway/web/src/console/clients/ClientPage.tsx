@@ -5,8 +5,10 @@ import { Link } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import { moment } from "../../text/format";
 import { useLanguage } from "../../text/words";
+import { Problem } from "../../ui/Problem";
 import { Act } from "../Act";
 import { nameKey, useClientName } from "../ClientName";
+import { ChannelTag } from "../channels";
 import { Page } from "../Page";
 import { moot, useApi, useName } from "../session";
 import { useCommonWords } from "../words";
@@ -27,7 +29,8 @@ export function ClientPage() {
   return <Client key={userId} userId={userId} />;
 }
 
-function Client({ userId }: { userId: string }) {
+/** `beside` a conversation, it has no page of its own. */
+export function Client({ userId, beside }: { userId: string; beside?: boolean }) {
   const words = useClientWords();
   const common = useCommonWords();
   const cache = useSWRConfig();
@@ -40,16 +43,18 @@ function Client({ userId }: { userId: string }) {
   };
   const unknown = error instanceof MootError && error.status === 404;
   if (!client || unknown) {
+    const empty = <p className="empty">{unknown ? words.unknownClient : common.loading}</p>;
+    if (beside) return error && !unknown ? <Problem error={error} /> : empty;
     return (
       <Page title={fallback} error={unknown ? undefined : error}>
-        <p className="empty">{unknown ? words.unknownClient : common.loading}</p>
+        {empty}
       </Page>
     );
   }
   const teams = [...new Set(client.conversations.map(({ team }) => team))];
   const followed = [...new Set([...teams, ...client.leads.map(({ team }) => team)])];
-  return (
-    <Page title={client.name ?? fallback} tools={<code className="muted wrapping">{userId}</code>} error={error}>
+  const content = (
+    <>
       <div className="client">
         <div className="stack">
           {client.reminders.length > 0 && <Reminders reminders={client.reminders} send={send} onChange={mutate} />}
@@ -75,6 +80,12 @@ function Client({ userId }: { userId: string }) {
       </div>
       <h2>{words.payments}</h2>
       <Payments payments={client.payments} ofOneClient onChange={mutate} />
+    </>
+  );
+  if (beside) return content;
+  return (
+    <Page title={client.name ?? fallback} tools={<code className="muted wrapping">{userId}</code>} error={error}>
+      {content}
     </Page>
   );
 }
@@ -210,7 +221,7 @@ function Conversations({ client }: { client: ClientRecord }) {
               {title || words.untitled}
             </Link>
             <p className="muted small">
-              <time>{moment(createdAt, language)}</time> · {team}
+              <time>{moment(createdAt, language)}</time> · {team} <ChannelTag conversationId={conversationId} />
             </p>
           </li>
         ))}

@@ -10,9 +10,12 @@ import { type Reading, ReadingContext } from "../../thread/reading";
 import { Scroller } from "../../thread/Scroller";
 import { Act } from "../Act";
 import { ClientName } from "../ClientName";
+import { ChannelTag } from "../channels";
+import { Client } from "../clients/ClientPage";
 import { Page } from "../Page";
 import { moot, useIsAdmin, useMe, useTeams } from "../session";
 import { useCommonWords } from "../words";
+import { deliveriesIn, NotDelivered } from "./Deliveries";
 import { ForkButtons, ForkMark } from "./Fork";
 import { HandoverBar } from "./HandoverBar";
 import { RawEvents } from "./RawEvents";
@@ -60,7 +63,7 @@ const useWords = defineWords(
   },
 );
 
-const TABS = ["timeline", "events"] as const;
+const TABS = ["client", "timeline", "events"] as const;
 
 export function ConversationPage({ id }: { id: string }) {
   const words = { ...useCommonWords(), ...useWords() };
@@ -69,10 +72,11 @@ export function ConversationPage({ id }: { id: string }) {
   const conversation = useMemo(() => moot.conversation(id), [id]);
   const { events: all, error, connected } = useEvents(conversation);
   const [at, setAt] = useState<number>();
-  const [tab, setTab] = useState<(typeof TABS)[number]>("timeline");
   const admin = useIsAdmin();
+  const [tab, setTab] = useState<(typeof TABS)[number]>(admin ? "timeline" : "client");
   const events = at === undefined ? all : all.filter(({ seq }) => seq <= at);
   const view = useFold(events);
+  const deliveries = deliveriesIn(events);
   const live = at === undefined;
   const decides = live && !me?.readOnly;
 
@@ -107,8 +111,8 @@ export function ConversationPage({ id }: { id: string }) {
     >
       {created && (
         <p className="muted small">
-          <ClientName userId={created.userId} /> · {created.team} · {moment(created.at, language)} · {dollars(cost)} ·{" "}
-          <code>{id}</code>
+          <ClientName userId={created.userId} /> <ChannelTag conversationId={id} /> · {created.team} ·{" "}
+          {moment(created.at, language)} · {dollars(cost)} · <code>{id}</code>
         </p>
       )}
       {forked && <ForkMark forked={forked} />}
@@ -121,9 +125,12 @@ export function ConversationPage({ id }: { id: string }) {
             {teamView && <teamView.Progress state={view.state} />}
             <CrewPanel crew={view.crew} />
             <Scroller label={words.messages}>
-              <Entries entries={view.entries} />
+              <Entries
+                entries={view.entries}
+                below={(entry) => <NotDelivered entry={entry} deliveries={deliveries} />}
+              />
             </Scroller>
-            {live && created && <HandoverBar conversation={conversation} view={view} />}
+            {live && created && <HandoverBar conversation={conversation} view={view} deliveries={deliveries} />}
           </div>
         </ReadingContext>
         <section className="stack">
@@ -134,7 +141,9 @@ export function ConversationPage({ id }: { id: string }) {
               </button>
             ))}
           </div>
-          {tab === "timeline" ? <Timeline events={events} /> : <RawEvents events={events} onGoTo={setAt} />}
+          {tab === "client" && created && <Client userId={created.userId} beside />}
+          {tab === "timeline" && <Timeline events={events} />}
+          {tab === "events" && <RawEvents events={events} onGoTo={setAt} />}
         </section>
       </div>
     </Page>

@@ -1,13 +1,21 @@
 import type { Conversation, View } from "@moot/client";
+import type { KeyboardEvent } from "react";
 import { changeDraft, sendDraft, useDraft } from "../../thread/drafts";
 import { Form } from "../Form";
 import { useInboxWords } from "../inboxWords";
 import { useName } from "../session";
 import { GiveBack, TakeOver } from "../TakeOver";
 import { useInbox } from "../useInbox";
+import { type Deliveries, ReplyWindow } from "./Deliveries";
+
+interface Props {
+  conversation: Conversation;
+  view: View;
+  deliveries: Deliveries;
+}
 
 /** Lets a person take the conversation from the agents, write in it, and give it back. */
-export function HandoverBar({ conversation, view }: { conversation: Conversation; view: View }) {
+export function HandoverBar({ conversation, view, deliveries }: Props) {
   const words = useInboxWords();
   const { handover, entries } = view;
   const holder = handover === "taken" ? entries.findLast((entry) => entry.type === "handover_taken")?.by : undefined;
@@ -38,12 +46,15 @@ export function HandoverBar({ conversation, view }: { conversation: Conversation
   }
   return (
     <footer className="row handover">
+      <ReplyWindow deliveries={deliveries} />
       <Form submit={words.send} does={send}>
         <textarea
           className="field"
           rows={2}
           aria-label={words.yourReply}
           placeholder={words.replyHint}
+          title="Ctrl/⌘ + Enter"
+          onKeyDown={sendOnControlEnter}
           required
           value={content}
           onChange={({ target }) => changeDraft(draft, { content: target.value })}
@@ -53,4 +64,11 @@ export function HandoverBar({ conversation, view }: { conversation: Conversation
       {listed?.replyUnseen && <span className="tag">{words.notSeen}</span>}
     </footer>
   );
+}
+
+/** Enter alone starts a line: a chat app counts each message, and cannot take one back. */
+function sendOnControlEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.querySelector<HTMLElement>("[type=submit]")?.click();
 }
