@@ -220,7 +220,7 @@ class Handover:
 class Unresolved:
     """Stays in the staff's inbox until somebody has dealt with it."""
 
-    kind: Literal["missed", "unseen", "undelivered"]
+    kind: Literal["missed", "unseen", "undelivered", "over_limit"]
     seq: int
     at: datetime
     text: str
