@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from moot_search.language import to_script
 
-Language = Literal["zh-Hans", "zh-Hant", "en"]
+Language = Literal["en", "zh-Hans", "zh-Hant"]
 
 
 class Data(BaseModel):
