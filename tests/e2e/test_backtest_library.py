@@ -33,6 +33,21 @@ async def test_changed_code_passes_once_it_has_run_with_the_same_results(stack, 
     assert (report.passed, report.not_run, report.differences, report.new_calls) == (True, [], [], 0)
 
 
+async def test_a_call_that_had_failed_differs_only_if_it_now_crashes_in_another_way(stack, tmp_path):
+    script(stack.model, lead=[calls(("explode", {}), ("produce", {"codes": [-1]})), "Sorry."])
+    (chat := stack.chat("workshop")).ask("Try both")
+    tools = shutil.copytree(TEAMS / "workshop", tmp_path / "workshop") / "tools.py"
+    tools.write_text(tools.read_text().replace('KeyError("no such shelf")', "KeyEror()"))
+
+    async with stack.bus() as bus:
+        plan = Plan("next", [tools.parent], conversation_ids=[chat.id], may_run=["explode", "produce"])
+        [turn] = (await backtest(bus, plan)).differences
+
+    assert [(each.name, each.before.split()[1], each.after.split()[1]) for each in turn.reruns] == [
+        ("explode", "KeyError", "NameError")
+    ]
+
+
 async def test_a_changed_line_that_the_replay_does_not_reach_is_named(stack, tmp_path):
     (chat := stack.chat("flows")).ask("greet")
     tools = shutil.copytree(TEAMS / "flows", tmp_path / "flows") / "tools.py"

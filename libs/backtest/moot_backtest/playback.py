@@ -19,7 +19,7 @@ from moot_agents.runs.run import Outside, Run, RunLost, Suspended
 from moot_agents.runs.team_blocks import BLOCK
 from moot_agents.teams.agent_files import HAND_TO
 from moot_agents.tools.definition import Tool, ToolFailed
-from moot_agents.tools.execution import TimedOut
+from moot_agents.tools.execution import Crashed, TimedOut
 from moot_agents.tools.headers import RemoteTool
 from moot_agents.tools.results import as_result
 from moot_backtest.recording import Recording, digest
@@ -211,7 +211,7 @@ class Playback(Outside):
         execute: Callable[[], Awaitable[Any]],
         recorded: e.ToolComplete | e.ToolError | None,
     ) -> Any:
-        """Two failures are the same result here. If their words differ, so does what a model is sent."""
+        """Two failures are the same result here, unless the second is a new kind of crash."""
         tape = self._tape(run)
         tape.ran.add(("tool" if tool.name in run.team.tools else "function", tool.name))
         if isinstance(tool, RemoteTool) and tool.headers_from:
@@ -220,6 +220,8 @@ class Playback(Outside):
         try:
             result = as_result(await execute())
         except Exception as error:
+            if isinstance(recorded, e.ToolError) and _is_new_crash(error, recorded):
+                before = f"failed: {recorded.message}"
             if before is not None and not isinstance(error, RunLost | Suspended):
                 tape.reruns.append(Rerun(name=tool.name, input=given, before=before, after=f"failed: {error}"))
             raise
@@ -240,6 +242,11 @@ def may_run(allowed: Collection[str], run: Run, tool: Tool) -> bool:
     flow = run.conversation.state.flow
     is_flows = flow is not None and tool.name.startswith(STEP) and flow.start.function in allowed
     return (tool.name in allowed or is_flows) and not tool.needs_approval
+
+
+def _is_new_crash(error: Exception, recorded: e.ToolError) -> bool:
+    """A crash's message is the exception's type, and then a reference that is new each time."""
+    return isinstance(error, Crashed) and str(error).split()[:1] != recorded.message.split()[:1]
 
 
 def _asker(run: Run) -> str:
