@@ -76,6 +76,8 @@ def _show_gaps(side: Side, whose: str) -> None:
         console.say(one_line(f"Undecided{whose}: {first}{f' and {len(others)} more' * bool(others)}: {cause}"))
     if names := sorted({name for case in side.cases for each in case.attempts for name in each.not_run}):
         console.say(f"Not run{whose}, since they may have effects and have no `results`: {', '.join(names)}.")
+    if names := side.untested:
+        console.say(f"Not tested{whose}, since the cases give their results and none has `run`: {', '.join(names)}.")
 
 
 def _show_difference(difference: Difference) -> None:

@@ -108,6 +108,7 @@ async def test_each_expectation_can_pass_and_fail_and_an_outage_does_neither(con
     assert (report.passed, len(report.problems), "6 of 25 attempts" in report.problems[0]) == (False, 1, True)
     assert report.subject.pass_rate.value == 9 / 19
     assert report.spent_usd > report.subject.cost_usd > 0
+    assert report.subject.untested == ["act"]
 
     # Only the one call that was allowed had an effect, and the firm's database was not opened.
     effects = [json.loads(line) for file in tmp_path.glob("*.effects") for line in file.read_text().splitlines()]

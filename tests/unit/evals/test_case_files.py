@@ -25,6 +25,11 @@ CASE = "cases:\n  - name: 第一\n    messages: 你好\n    expect:\n      says:
         (CASE.replace("says: 好", "agents: alhpa"), 5, "did you mean alpha?"),
         (CASE.replace("says: 好", "check: polite"), 5, "there is no check named polite"),
         (CASE.replace("你好", "\n      - Note: this"), 3, "put quotes around"),
+        (CASE.replace("says: 好", "says: [HK$1,000]"), 5, "put quotes around 'HK$1,000'"),
+        (CASE.replace("你好", "Where is order #100?"), 3, "put quotes around 'Where is order #100'"),
+        (CASE.removeprefix("cases:\n"), 1, "put `cases:` on a line above"),
+        (CASE.replace("says: 好", "tools: {look: {lable: a}}"), 5, "did you mean label?"),
+        (CASE + "    results:\n      - {tool: look, input: {lable: a}, result: 1}\n", 7, "did you mean label?"),
         (CASE + "    now: 31/12/2026\n", 6, "give a time such as"),
         (CASE + "    history:\n      - {user: a, assistant: b}\n", 7, "give one of"),
         (CASE + "    results:\n      - {tool: lok, result: 1}\n", 7, "did you mean look?"),
@@ -59,6 +64,27 @@ async def test_a_run_that_would_test_nothing_is_refused(subject, options, cause,
 def test_a_team_with_no_cases_is_refused(tmp_path):
     with pytest.raises(MootError, match="it has no cases"):
         read_suite(team_with(tmp_path, defaults="min_pass: 0.5"))
+
+
+def test_words_that_look_like_numbers_stay_as_written_and_data_keeps_its_types(tmp_path):
+    text = """
+cases:
+  - name: numbers
+    history: [{user: 007}]
+    messages: [+85291234567, {say: 0100, expect: {never_says: true}}, {answer: 29}]
+    results: [{tool: look, result: {says: 1.50}}]
+    expect:
+      says: [1.10, [010, 2e3], "1,000", 100, 200]  # 5 of them
+"""
+    [case] = (each.case for each in read_suite(team_with(tmp_path, mine=text)).cases)
+    assert [case.history[0].user, *(each.say or each.answer for each in case.messages)] == [
+        "007",
+        "+85291234567",
+        "0100",
+        29,
+    ]
+    assert case.expect.says == [["1.10"], ["010", "2e3"], ["1,000"], ["100"], ["200"]]
+    assert (case.messages[1].expect.never_says, case.results[0].result) == (["true"], {"says": 1.5})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

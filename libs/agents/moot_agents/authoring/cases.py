@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
+from moot_agents.authoring.case_yaml import CaseYaml
 from moot_agents.teams.files import EVALS, TeamError, Yaml, read_text
 from moot_agents.teams.spec import OneOrMore, Seconds, Section
 from moot_contracts.http import MAX_MESSAGE_CHARS
@@ -47,12 +48,12 @@ def _tool_uses(value: Any) -> Any:
 
 
 def _messages(value: Any) -> Any:
-    """YAML reads `- 29` as a number, and `- Note: this` as a key."""
+    """YAML reads `- Note: this` as a key."""
     items = value if isinstance(value, list) else [value]
     for each in items:
         if isinstance(each, dict) and len(each) == 1 and not each.keys() & Message.model_fields.keys():
             raise ValueError(f"put quotes around a message that has a colon, as after {next(iter(each))!r:.60}")
-    return [str(each) if isinstance(each, int | float) and not isinstance(each, bool) else each for each in items]
+    return items
 
 
 def _facts(value: Any) -> Any:
@@ -245,7 +246,7 @@ def read_suite(team_folder: Path) -> Suite:
         if path.suffix.lower() in (".yaml", ".yml") and not path.is_dir()
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
-    sources = {path.relative_to(folder).as_posix(): Yaml(path, read_text(path)) for path in files}
+    sources = {path.relative_to(folder).as_posix(): CaseYaml(path, read_text(path)) for path in files}
     shared = sources.pop(next((name for name in sources if name.rpartition(".")[0] == DEFAULTS), ""), None)
     defaults = shared.validate(Defaults, shared.value) if shared else Defaults()
     cases: dict[str, Located] = {}

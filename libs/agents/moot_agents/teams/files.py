@@ -109,6 +109,8 @@ class Yaml:
         try:
             self._root = yaml.compose(text, _Loader)
             self._check_nodes()
+            if self._root:
+                self.before_reading(self._root)
             self.value: dict[str, Any] = clean(loader.construct_document(self._root) or {}) if self._root else {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + first_line if error.problem_mark else None
@@ -119,6 +121,9 @@ class Yaml:
             raise TeamError(path, f"it is not valid YAML: {' '.join(str(error).split())[:200]}", line) from error
         if not isinstance(self.value, dict):
             raise TeamError(path, "it must hold `key: value` lines", first_line)
+
+    def before_reading(self, root: yaml.Node) -> None:
+        """For a kind of file with rules of its own: it may refuse a node, or change its tag."""
 
     def validate(self, model: type[M], value: Any, *within: str | int) -> M:
         """`value`, which stands at the keys `within`, as a model."""

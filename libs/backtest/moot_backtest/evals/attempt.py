@@ -40,6 +40,7 @@ class Examiner:
         except (Undecided, MootError) as error:
             attempt.reasons = [str(error)]
         attempt.not_run = sorted(set(stage.not_run))
+        attempt.ran, attempt.given = sorted(stage.ran), sorted(stage.given)
         return attempt
 
     async def _play(self, stage: Stage, answers: list[Answer]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from moot_agents.authoring.cases import ANY, Expect, Located, Setting, Suite
+from moot_agents.authoring.cases import ANY, Expect, Located, Setting, Suite, Values
 from moot_agents.loading import load_team
 from moot_agents.models.catalogue import checked_model, find_model, why_no_model
 from moot_agents.teams.agent_files import Agent
@@ -115,9 +115,17 @@ def check_names(suite: Suite, team: Team, may_run: Collection[str]) -> None:
             if name not in known and not (kind != "agent" and name.startswith(STEP)):
                 raise source.error(suggest(kind, name, known), *place, index)
 
+    def check_input(name: str, given: Values, source: Yaml, *place: str | int) -> None:
+        schema = team.tools[name].input_schema if name in team.tools else {}
+        known = () if schema.get("additionalProperties") else schema.get("properties", ())
+        if known and (unknown := [key for key in given if key not in known]):
+            raise source.error(f"{name}: {suggest('input', unknown[0], known)}", *place)
+
     def check_setting(setting: Setting, source: Yaml, *place: str | int) -> None:
         check("tool", setting.run, tools, source, *place, "run")
         check("tool", [each.tool for each in setting.results], tools, source, *place, "results")
+        for index, call in enumerate(setting.results):
+            check_input(call.tool, call.input, source, *place, "results", index)
 
     if unknown := [name for name in may_run if name not in tools and not name.startswith(STEP)]:
         raise MootError(f"--run-tool: {suggest('tool', unknown[0], tools)}")
@@ -131,6 +139,8 @@ def check_names(suite: Suite, team: Team, may_run: Collection[str]) -> None:
             check("tool or agent", getattr(case, key), [*tools, *agents], source, *place, key)
     for expect, source, within in expectations(suite):
         check("tool", [each.name for each in expect.tools], tools, source, *within, "tools")
+        for index, use in enumerate(expect.tools):
+            check_input(use.name, use.input, source, *within, "tools", index)
         check("tool", expect.no_tools, [*tools, ANY], source, *within, "no_tools")
         check("agent", expect.agents, agents, source, *within, "agents")
         check("agent", expect.no_agents, [*agents, ANY], source, *within, "no_agents")

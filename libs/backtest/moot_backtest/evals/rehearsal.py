@@ -33,6 +33,9 @@ class Stage:
 
     case: Case
     not_run: list[str] = field(default_factory=list)
+    ran: set[str] = field(default_factory=set)
+    given: set[str] = field(default_factory=set)
+    """Tools whose result came from the case."""
     unfinished: str | None = None
     served: Counter[int] = field(default_factory=Counter)
 
@@ -90,8 +93,10 @@ class Rehearsal(Outside):
         if call and tool.name.startswith(STEP):  # One under `recorded` has its type already.
             call = call.model_copy(update={"result": to_record(call.result)})
         if call is None and (_is_safe(tool) or may_run([*stage.case.run, *self._allowed], run, tool)):
+            stage.ran.add(tool.name)
             return await execute()
         if call := call or stage.result(stage.case.recorded, tool.name, given):
+            stage.given.add(tool.name)
             if call.error:
                 raise ToolFailed(call.error)
             return {"value": call.result} if is_function else call.result

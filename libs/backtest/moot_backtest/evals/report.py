@@ -31,6 +31,10 @@ class Attempt(Contract):
     answers: list[Answer] = Field(default_factory=list)
     not_run: list[str] = Field(default_factory=list)
     """Tools and context blocks that had no result, and were not allowed to run."""
+    ran: list[str] = Field(default_factory=list)
+    """Tools whose code ran."""
+    given: list[str] = Field(default_factory=list)
+    """Tools whose result came from the case."""
 
 
 class Rate(Contract):
@@ -85,12 +89,16 @@ class Side(Contract):
     usd_per_answer: Spread | None = None
     seconds: Spread | None = None
     first_text_s: Spread | None = None
+    untested: list[str] = Field(default_factory=list)
+    """Tools that only ever had their results from cases, so a pass says nothing of their code."""
 
     def sum_up(self) -> None:
         for case in self.cases:
             case.pass_rate = Rate.of([each.status == "passed" for each in case.attempts if each.status != "undecided"])
         self.pass_rate = Rate.of([case.pass_rate.value for case in self.cases if case.pass_rate])
         attempts = [each for case in self.cases for each in case.attempts]
+        ran = {name for each in attempts for name in each.ran}
+        self.untested = sorted({name for each in attempts for name in each.given} - ran)
         self.cost_usd = round(sum(answer.cost_usd for each in attempts for answer in each.answers), 9)
         answers = [answer for each in attempts if each.status != "undecided" for answer in each.answers]
         self.models = sorted({model for each in answers for model in each.models})
