@@ -81,6 +81,8 @@ def kinds_of(base):
 
 
 def as_written(default):
+    if isinstance(default, tuple):
+        return ",".join(default)
     return {True: "on", False: "off"}[default] if isinstance(default, bool) else str(default or "")
 
 

@@ -12,6 +12,7 @@ from typing import TypeGuard
 
 from moot_contracts import events as e
 from moot_contracts.base import Json
+from moot_contracts.subjects import is_sandbox
 from moot_log import crew_fold, flow_fold, history, people_fold
 from moot_log.state import Approval, Call, Entry, Handover, Outcome, RunState, Shown, State, Turn, is_task
 
@@ -57,6 +58,8 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
     match event:
         case e.ConversationCreated():
             state.user_id, state.team, state.created_by = event.user_id, event.team, event.created_by
+            # A long fork takes several commits, and one that was cut short has no `conversation_forked`.
+            state.sandbox = is_sandbox(event.conversation_id)
             state.context = e.AppContext(metadata=event.metadata or {}, client_metadata=event.client_metadata or {})
         case e.UserMessage() if event.recipient_id:
             crew_fold.apply_to_crew(state, event)
@@ -110,7 +113,7 @@ def _apply_to_conversation(state: State, event: e.Event) -> None:
         case e.NoticeAccepted():
             state.notice_accepted = True
         case e.ConversationForked():
-            state.sandbox, state.run_tools = bool(event.sandbox), tuple(event.run_tools or ())
+            state.sandbox, state.run_tools = state.sandbox or bool(event.sandbox), tuple(event.run_tools or ())
         case e.ConversationErased():
             gone = State(seq=state.seq, position=state.position, erased=True)
             for each in fields(State):

@@ -15,7 +15,7 @@ from moot_log.decisions.flows import end_flow
 from moot_log.decisions.tasks import stop_tasks
 from moot_log.draft import Draft
 from moot_log.fold import fold
-from moot_log.listing import entry_key, listed_first, summary_of, title_of
+from moot_log.listing import listed_first, summary_of, title_of, unlist
 from moot_log.log import Log
 from moot_log.state import State
 from moot_log.store import Store
@@ -70,7 +70,7 @@ async def _abandon(store: Store, user_id: str, fork_id: str, by: str) -> None:
     with contextlib.suppress(MootError):
         async with Log(store.bus).open(fork_id) as conversation:
             await conversation.append(lambda _: [tombstone])
-        await store.bus.table("conversations").delete(entry_key(user_id, fork_id))
+        await unlist(store.bus, user_id, fork_id)
 
 
 def _at_the_cut(event: e.Event, cut: datetime, by: str) -> e.Event:

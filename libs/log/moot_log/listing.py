@@ -72,5 +72,9 @@ async def listed_first(store: Store, summary: ConversationSummary, *, is_listed:
     except MootError:
         with contextlib.suppress(MootError):
             if not await store.last_position(summary.conversation_id):
-                await store.bus.table("conversations").delete(entry_key(summary.user_id, summary.conversation_id))
+                await unlist(store.bus, summary.user_id, summary.conversation_id)
         raise
+
+
+async def unlist(bus: Bus, user_id: str, conversation_id: str) -> None:
+    await bus.table("conversations").delete(entry_key(user_id, conversation_id))

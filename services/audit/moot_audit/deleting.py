@@ -6,6 +6,7 @@ import time
 
 from moot_audit.erasure import finish_erasures, shred_conversation
 from moot_audit.projection import Copy, is_tombstone
+from moot_bus.errors import MootError
 from moot_contracts.audit import ClearDeleted, Cleared
 
 _LONGEST_REST_S = 300
@@ -31,7 +32,17 @@ class Finisher:
         """Finish every erasure that has begun. Returns when it is time to do so again."""
         self._wanted.clear()
         began = time.monotonic()
-        await finish_erasures(self._copy)
-        await asyncio.sleep(rest_s := min((time.monotonic() - began) * _REST_PER_WORK, _LONGEST_REST_S))
+        try:
+            await finish_erasures(self._copy)
+        except MootError:
+            # It may have rewritten the tables before it failed.
+            await _rest(began)
+            raise
+        rest_s = await _rest(began)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._wanted.wait(), _LONGEST_REST_S - rest_s)
+
+
+async def _rest(began: float) -> float:
+    await asyncio.sleep(rest_s := min((time.monotonic() - began) * _REST_PER_WORK, _LONGEST_REST_S))
+    return rest_s

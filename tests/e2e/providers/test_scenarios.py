@@ -20,7 +20,9 @@ MODELS = {
 
 
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize("case", MODELS)
+@pytest.mark.parametrize(
+    "case", ["openai", "changing", *(pytest.param(cloud, marks=pytest.mark.chaos) for cloud in ("bedrock", "vertex"))]
+)
 def test_the_ten_scenarios(case, tmp_path):
     model = ModelServer().start()
 

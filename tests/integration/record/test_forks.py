@@ -4,8 +4,9 @@ from moot_audit.comparison import verify
 from moot_bus import streams
 from moot_bus.errors import Refused
 from moot_contracts import events as e
-from moot_contracts.subjects import conversation, key_of
+from moot_contracts.subjects import SANDBOX, conversation, key_of
 from moot_log.decisions.people import cancel_turn, decide_approval, request_handover
+from moot_log.fold import fold
 from moot_log.forks import fork
 from tests.support.record import approval, model_call
 
@@ -58,3 +59,8 @@ async def test_a_fork_of_what_does_not_exist_names_the_cause(record):
     for source, at, cause in [(key, 0, "choose 1 to 1"), (key, 2, "choose 1 to 1"), ("*", 1, "no conversation")]:
         with pytest.raises(Refused, match=cause):
             await fork(record.log, source, at, "olive")
+
+
+def test_a_sandbox_that_was_cut_short_is_one_all_the_same():
+    state = fold([e.ConversationCreated(conversation_id=f"{SANDBOX}_1", user_id="ann", team="desk", seq=1)])
+    assert (state.sandbox, state.run_tools) == (True, ())
