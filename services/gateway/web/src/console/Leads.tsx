@@ -3,10 +3,9 @@ import { Download } from "lucide-react";
 import { create } from "zustand";
 import { moment } from "../text/format";
 import { useLanguage } from "../text/words";
-import { Problem } from "../ui/Problem";
 import { saveFile } from "../ui/saveFile";
-import { useAttempt } from "../ui/useAttempt";
 import { useNow } from "../ui/useNow";
+import { Act } from "./Act";
 import { ClientName } from "./ClientName";
 import { useDescribe } from "./clients/describe";
 import { actOn, dayOf, isDue, writtenDay } from "./clients/due";
@@ -155,7 +154,6 @@ function Export({ leads }: { leads: Lead[] }) {
   const words = useClientWords();
   const language = useLanguage();
   const describe = useDescribe([...new Set(leads.map(({ team }) => team))]);
-  const { attempt, busy, error } = useAttempt();
   async function download() {
     const query = new URLSearchParams({ language, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone });
     // A model chooses some of the fields, and an address has room for only so many.
@@ -165,11 +163,8 @@ function Export({ leads }: { leads: Lead[] }) {
     saveFile(await moot.http.download(`/v1/leads.csv?${query}`), "leads.csv");
   }
   return (
-    <>
-      <button type="button" className="button" disabled={busy} onClick={() => attempt(download)}>
-        <Download /> {words.exportCsv}
-      </button>
-      <Problem error={error} />
-    </>
+    <Act does={download} downloads>
+      <Download /> {words.exportCsv}
+    </Act>
   );
 }
