@@ -64,10 +64,12 @@ def test_a_draft_and_its_file_survive_another_conversation_a_reload_and_an_inter
     expect(box(page)).to_have_value("Another")
 
     page.evaluate("localStorage.removeItem('moot.visitor')")
-    page.reload()
+    open_chat(other := page.context.new_page(), stack, "workshop")
+    expect(box(other)).to_have_value("")
+    assert "Typed meanwhile" not in other.evaluate("JSON.stringify(localStorage)")
+    box(other).fill("The next user's")
     button(page, "Agree and continue").click()
-    expect(box(page)).to_have_value("")
-    assert "Typed meanwhile" not in page.evaluate("JSON.stringify(localStorage)")
+    expect(box(page)).to_have_value("Another")
 
 
 def test_a_returning_visitor_reads_staffs_reply_as_written_and_only_staff_see_names(new_page, stack):
