@@ -171,6 +171,7 @@ async def test_a_question_is_listed_from_when_it_is_doubted_until_staff_have_dea
         (e.TurnRated(turn_id=fine, rating="down"), [None]),
         (e.QuestionResolved(asked_in=fine), []),
         (e.TurnRated(turn_id=fine, rating="down", comment="Wrong fee"), ["Wrong fee"]),
+        (e.TurnRated(turn_id=fine, rating="down", comment="Too curt", by="amy"), ["amy: Too curt"]),
     ):
         await add(record, key, event)
         assert [each.comment for each in (await listed(reason="rated_down")).values()] == comment

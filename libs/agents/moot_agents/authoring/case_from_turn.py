@@ -30,7 +30,7 @@ _HEADING = """\
 # From conversation {conversation_id}, turn {number}. Check that `expect` says what you want.
 """
 _LIKE_BEFORE = "On every point of substance the answer agrees with this one, which was given before:\n{answer}"
-_BETTER = "The user rated this answer down{comment}. The new answer serves them better, without its fault:\n{answer}"
+_BETTER = "{who} rated this answer down{comment}. The new answer serves the user better, without its fault:\n{answer}"
 _MEMORY_BLOCKS = {"profile": "profile", "memories": "note", "activity": "order"}
 _RUNTIME_BLOCKS = {*_MEMORY_BLOCKS, "time", "firm", "state", "assessment", "knowledge", "device", "notice"}
 _RUNTIME_BLOCKS |= {"approvals", "flow"}
@@ -101,7 +101,8 @@ def _rubric(own: Sequence[e.Event], state: State) -> str:
     answer = message.content or ("" if message.output is None else as_written(message.output))
     rating = state.ratings.get(message.turn_id or "")
     if rating and rating.rating == "down":
-        return _BETTER.format(comment=f", saying: {rating.comment}" if rating.comment else "", answer=answer)
+        comment = f", saying: {rating.comment}" if rating.comment else ""
+        return _BETTER.format(who="A reviewer" if rating.by else "The user", comment=comment, answer=answer)
     if message.reason != "completed" or not answer.strip():
         return "The answer is complete, and helps the user with what they asked."
     return _LIKE_BEFORE.format(answer=answer)

@@ -114,9 +114,10 @@ class Turn(Contract):
         match event:
             case e.TurnRated():
                 is_down = event.rating == "down"
+                comment = f"{event.by}: {event.comment}" if event.by and event.comment else event.comment
                 # A complaint that staff have not seen brings it back.
-                self.is_resolved &= not is_down or (self.rated_down and event.comment == self.comment)
-                self.rated_down, self.comment = is_down, event.comment
+                self.is_resolved &= not is_down or (self.rated_down and comment == self.comment)
+                self.rated_down, self.comment = is_down, comment
             case e.QuestionResolved():
                 self.is_resolved = True
             case e.AnswerFlagged():

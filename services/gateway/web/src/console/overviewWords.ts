@@ -78,7 +78,7 @@ export const useOverviewWords = defineWords(
     toolErrors: "工具錯誤",
     fallbacks: "改用後備模型",
     references: "參考答案",
-    ratings: "好評 / 差評",
+    ratings: "好評 / 負評",
     costByDay: "每日費用（UTC）",
     latency: "完成一個回合的用時",
     median: "中位數",
