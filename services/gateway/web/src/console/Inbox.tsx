@@ -11,7 +11,7 @@ import { useInboxWords } from "./inboxWords";
 import { Page } from "./Page";
 import { moot, useName } from "./session";
 import { TakeOver } from "./TakeOver";
-import { useInbox } from "./useInbox";
+import { needsSomebody, useInbox } from "./useInbox";
 import { useCommonWords } from "./words";
 
 export function Inbox() {
@@ -22,6 +22,8 @@ export function Inbox() {
     const key = item.conversationId + item.kind;
     cards.get(key)?.push(item) ?? cards.set(key, [item]);
   }
+  const waiting = data?.handovers.filter(needsSomebody);
+  const answered = data?.handovers.filter((open) => !needsSomebody(open)) ?? [];
   return (
     <Page title={words.inbox} error={error}>
       <h2>{words.approvals}</h2>
@@ -30,8 +32,8 @@ export function Inbox() {
         <Approval key={open.conversationId + open.request.decisionId} open={open} />
       ))}
       <h2>{words.handovers}</h2>
-      {data?.handovers.length === 0 && <p className="empty brief">{words.noHandovers}</p>}
-      {data?.handovers.map((open) => (
+      {waiting?.length === 0 && <p className="empty brief">{words.noHandovers}</p>}
+      {waiting?.map((open) => (
         <Handover key={open.conversationId} open={open} />
       ))}
       <h2>{words.unresolved}</h2>
@@ -40,6 +42,10 @@ export function Inbox() {
         <Unresolved key={key} items={items} />
       ))}
       {data?.more ? <p className="muted">{words.more(data.more)}</p> : null}
+      {answered.length > 0 && <h2>{words.withStaff}</h2>}
+      {answered.map((open) => (
+        <Handover key={open.conversationId} open={open} />
+      ))}
     </Page>
   );
 }

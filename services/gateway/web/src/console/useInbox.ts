@@ -1,4 +1,4 @@
-import type { Inbox } from "@moot/client";
+import type { Inbox, OpenHandover } from "@moot/client";
 import useSWR, { type SWRConfiguration } from "swr";
 import { moot, useMe } from "./session";
 
@@ -23,9 +23,13 @@ export function useInbox(watches = false) {
   });
 }
 
+export function needsSomebody({ takenBy, unanswered }: OpenHandover): boolean {
+  return !takenBy || Boolean(unanswered);
+}
+
 /** How many cards need somebody to act. */
 export function countWaiting({ approvals, handovers, unresolved = [], more = 0 }: Inbox): number {
-  const unanswered = handovers.filter(({ takenBy, unanswered }) => !takenBy || unanswered);
+  const unanswered = handovers.filter(needsSomebody);
   const cards = new Set(unresolved.map(({ conversationId, kind }) => conversationId + kind));
   return approvals.length + unanswered.length + cards.size + more;
 }
