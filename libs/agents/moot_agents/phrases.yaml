@@ -101,9 +101,9 @@ flow_waits:
   zh-Hans: 你的请求仍在处理中，有进展时我会通知你。
   zh-Hant: 你的請求仍在處理中，有進展時我會通知你。
 flow_asks:
-  en: "To go on, I need your answer in the form: {question}"
-  zh-Hans: 请先在表格中回答：{question}
-  zh-Hant: 請先在表格中回答：{question}
+  en: "To go on, I need your answer to this question: {question}"
+  zh-Hans: 请先回答这个问题：{question}
+  zh-Hant: 請先回答這個問題：{question}
 check_answer:
   en: Please check this answer.
   zh-Hans: 请检查此项。

@@ -36,7 +36,8 @@ class _Requires(HTTPBearer):
     async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
         caller: Caller = await request.app.state.gateway.identify(bearer_token(request))
         if self._roles and caller.role not in self._roles:
-            raise HttpProblem(403, "forbidden", f"This needs a token with the role {' or '.join(self._roles)}.")
+            roles = [*self._roles, *(["auditor"] if request.method == "GET" else [])]
+            raise HttpProblem(403, "forbidden", f"This needs a token with the role {' or '.join(roles)}.")
         if request.method not in ("GET", "HEAD"):
             check_may_write(caller)
         return caller

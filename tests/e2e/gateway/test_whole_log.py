@@ -119,6 +119,11 @@ def test_a_stream_resumes_from_last_event_id_and_ends_when_its_token_is_revoked(
         assert as_stored(events, chat) == []
 
 
+def test_a_misspelt_type_is_refused_and_one_that_is_only_unknown_is_not(stack, start):
+    assert "Did you mean user_message?" in stack.request("GET", "/v1/events?type=end,userMessage").json()["detail"]
+    assert read(stack, start, type="from_a_plug_in") == []
+
+
 def test_a_cursor_that_is_damaged_or_from_another_log_is_refused(stack, start):
     commit, log, seq = json.loads(base64.urlsafe_b64decode(start + "=="))
     for cursor in ("7", "光标", start[:-4]):

@@ -50,7 +50,7 @@ class _Gathered(Collector):
 async def get_metrics(request: Request, gateway: Shared) -> Response:
     """Those of every live process. It needs an admin's token, except from this machine with no proxy between."""
     if not _is_local(request) and (await gateway.identify(bearer_token(request))).role != "admin":
-        raise HttpProblem(403, "forbidden", "This needs a token with the role admin.")
+        raise HttpProblem(403, "forbidden", "This needs a token with the role admin or auditor.")
     workers = gateway.roster.workers()
     live = GaugeMetricFamily("moot_workers", "Live processes.", labels=("service", "release"))
     for service, release in sorted({(worker.service, worker.release) for worker in workers}):

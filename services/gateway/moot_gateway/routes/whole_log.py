@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import difflib
 import time
 from collections.abc import AsyncGenerator
 from typing import Annotated
@@ -10,6 +11,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic_core import to_json
 
 from moot_bus.errors import Refused
+from moot_contracts.events import EVENT_TYPES
 from moot_contracts.http import LogPage
 from moot_gateway import sse
 from moot_gateway.access import Admin, Shared, bearer_token
@@ -35,7 +37,8 @@ async def get_log(
 
     With `Accept: text/event-stream`, a stream in which `id` is the cursor; `Last-Event-ID` then replaces `after`.
     """
-    log = WholeLog(gateway.log, _names(team), _names(type))
+    _check_spelling(types := _names(type))
+    log = WholeLog(gateway.log, _names(team), types)
     if sse.MEDIA_TYPE in request.headers.get("accept", ""):
         await log.seek(request.headers.get("last-event-id") or after)
         return sse.EventStream(gateway.streams, caller, _frames(gateway, bearer_token(request), log))
@@ -47,6 +50,13 @@ async def get_log(
 
 def _names(values: list[str] | None) -> set[str]:
     return {name for value in values or () for name in value.replace(",", " ").split()}
+
+
+def _check_spelling(types: set[str]) -> None:
+    """Any other unknown type may be a plug-in's, or a later release's."""
+    for name in sorted(types - EVENT_TYPES.keys()):
+        if near := difflib.get_close_matches(name.lower(), EVENT_TYPES, 1, 0.9):
+            raise Refused("invalid_request", f"type: there is no {name!r}. Did you mean {near[0]}?")
 
 
 async def _frames(gateway: Gateway, token: str | None, log: WholeLog) -> AsyncGenerator[bytes]:

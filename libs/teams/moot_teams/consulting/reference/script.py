@@ -138,7 +138,9 @@ def load_script() -> Script:
 
 def script_for(desk: Desk) -> Script:
     script = load_script()
-    return script.model_copy(update={**script.in_a_chat_app}) if "channel" in desk.metadata else script
+    if "channel" not in desk.metadata:
+        return script
+    return script.model_copy(update={str(name): text for name, text in script.in_a_chat_app.items()})
 
 
 def _plain(message: str) -> str:
