@@ -79,7 +79,8 @@ def _first_turn_on(release, chat, message):
 def test_only_the_settings_that_the_firm_has_made_reach_the_model(office):
     ask(office.chat(), "你好")
     lines = context_block(office.sent("coordinator")[0], "firm").splitlines()
-    assert [line.partition(":")[0] for line in lines] == ["wechat", "hours", "product", "product_description", "price"]
+    names = [line.partition(":")[0] for line in lines]
+    assert names == ["wechat", "hours", "booking_url", "product", "product_description", "price"]
 
 
 def test_a_form_is_remembered_and_a_what_if_is_not(office):

@@ -21,7 +21,8 @@ CUSTOMERS = {
     *(f"POST {OWN}/{tail}" for tail in ("messages", "cancel", "attachments", "notice", "handover", "seen")),
     *(f"POST {OWN}/{tail}" for tail in ("actions/{tool}", "decisions/{decisionId}")),
     *(f"GET {OWN}/waits", f"DELETE {OWN}/waits/{{waitId}}"),
-    *(f"POST {OWN}/{tail}" for tail in ("answers/{waitId}", "signals/{name}")),
+    *(f"POST {OWN}/{tail}" for tail in ("answers/{waitId}", "signals/{name}", "feedback")),
+    *(f"GET {OWN}/reminders", f"DELETE {OWN}"),
 }
 STAFF = {
     *(f"GET /v1/{tail}" for tail in ("inbox", "leads", "leads.csv", "payments", "notifications", "waits")),
@@ -29,14 +30,16 @@ STAFF = {
     *(f"{method} {OWN}/questions/{{turnId}}" for method in ("PUT", "DELETE")),
     *("GET /v1/teams/{team}/knowledge", "GET /v1/teams/{team}/knowledge/search"),
     *(f"POST {OWN}/handover/{step}" for step in ("take", "messages", "return")),
-    f"POST {OWN}/dealt-with",
+    *(f"POST {OWN}/dealt-with", "POST /v1/notifications/retry"),
+    *("GET /v1/client-names", "GET /v1/clients/{userId}", "PATCH /v1/clients/{userId}"),
+    *("POST /v1/clients/{userId}/notes", "DELETE /v1/clients/{userId}/notes/{noteId}"),
     *("GET /v1/schedules", *(f"POST /v1/schedules/{{team}}/{{name}}/{verb}" for verb in ("pause", "resume"))),
 }
 """Whatever is in none of these lists is an admin's: a new route fails here until it is put in its place."""
 
 BODY = {"content": "Hi", "approved": True, "notice": "Read", "at": 1, "threadId": "t", "runId": "r", "messages": []}
 BODY |= {"seq": 1, "seqs": [1]}
-BODY |= {"answer": "Yes", "question": "Why?"}
+BODY |= {"answer": "Yes", "question": "Why?", "turnId": "t", "rating": "up"}
 
 
 @pytest.fixture
@@ -62,7 +65,7 @@ def answers(stack, routes, conversation_id, token, **headers):
     found = {}
     for route in routes:
         method, path = route.replace("{id}", conversation_id).replace("{team}", "workshop").split(" ")
-        options = {"json": BODY} if method == "POST" else {}
+        options = {"json": BODY} if method in ("POST", "PUT", "PATCH") else {}
         path, headers = re.sub(r"{\w+}", "1", path), headers | {"Via": "1.1 proxy"}
         response = stack.request(method, path, token=token, headers=headers, **options)
         found[route] = response.status_code if response.is_success else problem(response)
