@@ -9,8 +9,14 @@ _SHARE_A_STACK = ("chaos", "e2e/consulting", "e2e/context", "e2e/crew", "e2e/mod
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a stack go to one process, so that it is started once."""
+    """Tests that share a stack go to one process, so that it is started once.
+
+    An idle stack takes a tenth of a core, so those of the common one, which is never stopped, come last.
+    """
+    groups = {}
     for item in items:
         file = item.path.relative_to(Path(__file__).parent)
-        group = file.parent if file.parent.as_posix() in _SHARE_A_STACK else file
-        item.add_marker(pytest.mark.xdist_group(group.as_posix()))
+        groups[item] = (file.parent if file.parent.as_posix() in _SHARE_A_STACK else file).as_posix()
+        item.add_marker(pytest.mark.xdist_group(groups[item]))
+    last = {group for item, group in groups.items() if "shared_stack" in item.fixturenames}
+    items.sort(key=lambda item: groups[item] in last)

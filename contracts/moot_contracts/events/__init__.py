@@ -29,7 +29,10 @@ EVENT_TYPES: dict[str, type[Event]] = {
 }
 """By `type`."""
 
-_SAFEST = ("unknown", "error", "failed", "denied", "operator", "model", "message", "returned", "closed", "retention")
+_SAFEST = (
+    *("unknown", "error", "failed", "denied", "down"),
+    *("operator", "model", "message", "returned", "closed", "retention"),
+)
 """A value that an enum lacks is read as the first of these that it has, so nothing succeeds or is approved."""
 
 

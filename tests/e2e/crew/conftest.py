@@ -6,7 +6,7 @@ from tests.support.stack import running_stack
 SLOTS = 4
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def crew_stack(tmp_path_factory):
     """Not the shared one, because these tests start its workspace service, and kill it."""
     env = {"MOOT_SANDBOX": find_bubblewrap(), "MOOT_WORKER_SLOTS": SLOTS, "MOOT_ACK_WAIT": 2}

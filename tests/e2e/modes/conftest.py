@@ -6,7 +6,7 @@ from tests.support.mode_teams import write_mode_teams
 from tests.support.stack import running_stack
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def modes_stack(tmp_path_factory):
     """Not the common stack, whose every start would pay for these many teams."""
     folder = tmp_path_factory.mktemp("modes")

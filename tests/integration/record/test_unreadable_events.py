@@ -26,6 +26,7 @@ READ_AS = {
     ("task_end", "status"): "error",
     ("text", "source"): "model",
     ("tool_error", "code"): "unknown",
+    ("turn_rated", "rating"): "down",
     ("user_message", "mailType"): "message",
 }
 SAMPLES = {str: "x", int: 1, float: 1, bool: True, list: [], dict: {}}

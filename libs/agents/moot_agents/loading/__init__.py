@@ -128,7 +128,7 @@ def _assemble(
     agents = {name: with_output(agent, sources[name], code, findings) for name, agent in agents.items()}
     orchestration = written.understood(Reader(source, within, findings, agents, file_names(sources), code))
     references = {name: each.answer for each in code.values() if isinstance(each, Reference) for name in each.agents}
-    _check_rest(Reader(source, (), findings, agents, file_names(sources), code), spec, tools, down)
+    _check_rest(Reader(source, (), findings, agents, file_names(sources), code), spec, tools, down, listed)
     if findings.of("error"):
         return None
     agents |= {agent.name: agent for agent in orchestration.added_agents(agents)}
@@ -164,7 +164,9 @@ def _read_orchestration(source: Yaml, given: dict[str, Any], within: tuple[str, 
     return source.validate(ORCHESTRATIONS[given["type"]], given, *within)
 
 
-def _check_rest(reader: Reader, spec: TeamSpec, tools: dict[str, Tool], servers_down: tuple[str, ...]) -> None:
+def _check_rest(
+    reader: Reader, spec: TeamSpec, tools: dict[str, Tool], servers_down: tuple[str, ...], listed: set[str]
+) -> None:
     try:
         find_model(spec.compaction.model)
     except MootError as error:
@@ -173,7 +175,8 @@ def _check_rest(reader: Reader, spec: TeamSpec, tools: dict[str, Tool], servers_
         if server.headers_from and (fault := fault_of_function(server.headers_from, reader.code)):
             reader.error(fault, "mcp_servers", name, "headers_from")
     for index, name in enumerate(spec.actions):
-        if is_served_by(name, servers_down):
+        # A missing tool that an agent lists too, such as a plug-in's, has been reported there.
+        if is_served_by(name, servers_down) or (name in listed and name not in tools):
             continue
         if reader.require("tool", name, tools, "actions", index) in tools and tools[name].needs_approval:
             reader.error(f"{name} needs approval, so it cannot be an action", "actions", index)
