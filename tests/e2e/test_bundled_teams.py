@@ -1,5 +1,7 @@
 """A stack that loads only some of the bundled teams."""
 
+import pytest
+
 from tests.support.stack import wait_until
 
 NONE = {"MOOT_BUNDLED_TEAMS": "none"}
@@ -10,6 +12,7 @@ def public_teams(stack):
     return stack.logs().rpartition("Public teams, open to any visitor: ")[2].splitlines()[0]
 
 
+@pytest.mark.chaos
 def test_a_team_that_is_left_out_is_not_offered_even_if_it_once_ran(new_stack):
     stack = new_stack(teams=())
     assert public_teams(stack) == "consulting (/?team=consulting)."

@@ -61,6 +61,7 @@ def chat(stack, repo):
     return chat
 
 
+@pytest.mark.chaos
 def test_with_no_model_the_right_definitions_of_an_installed_package_are_quoted(new_stack, repo):
     stack = new_stack(teams=(), args=("--repo", CLICK))
     for question, definition in [

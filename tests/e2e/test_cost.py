@@ -2,12 +2,15 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from tests.bench.cost.meter import Meter
 from tests.bench.cost.script import ANSWER, THINKING, TURNS
 from tests.bench.cost.simulation import RULE_QUESTIONS, TARGET_USD, calls_by_turn, cost, metered_stack, model_calls
 from tests.support.model_server import Request
 
 
+@pytest.mark.chaos
 def test_a_consultation_meets_its_target_and_a_rule_question_takes_the_fewest_calls(tmp_path):
     with metered_stack(tmp_path) as converse:
         whole, questions = converse(TURNS), converse(RULE_QUESTIONS.values())

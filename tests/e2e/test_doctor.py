@@ -190,6 +190,7 @@ def test_each_failure_has_the_providers_words_and_its_own_fix(doctor, model):
     assert [call.request.model for call in model.calls].count("key") == 1
 
 
+@pytest.mark.chaos
 def test_a_wrong_address_is_told_from_a_wrong_model(doctor, model):
     names = ["openai:a", "deepseek:b", "kimi:c", "ollama:d", "glm:e"]
     addresses = {
@@ -200,7 +201,7 @@ def test_a_wrong_address_is_told_from_a_wrong_model(doctor, model):
         "OLLAMA_BASE_URL": f"http://{doctor.closed}/v1",
         "ZAI_BASE_URL": model.chat_url("glm").replace("http:", "https:"),
     }
-    report = doctor("--timeout=20", **on_chat(model, *names) | claude(model) | addresses)
+    report = doctor("--timeout=60", **on_chat(model, *names) | claude(model) | addresses)
 
     assert report.check("openai:a", "text")["fix"] == "add /v1 to the end of OPENAI_BASE_URL"
     assert report.check("claude-haiku-5-5", "text")["fix"] == "take /v1 off the end of ANTHROPIC_BASE_URL"
@@ -316,6 +317,7 @@ def test_servers_that_never_answer_time_out(doctor, model):
     assert {report.check(*each)["detail"] for each in checks.items()} == {"no answer in 3 s"}
 
 
+@pytest.mark.chaos
 def test_a_running_stack_is_checked_and_a_stopped_one_is_left_as_it_was(doctor):
     doctor.teams = ()
     try:

@@ -70,6 +70,7 @@ def test_a_job_that_cannot_start_is_named_in_one_line(stack):
     assert "the plug-in weather:job of weather cannot be loaded (AssertionError())" in said
 
 
+@pytest.mark.chaos
 def test_followup_runs_beside_another_service_under_its_own_user_and_ends_an_order_that_nobody_takes(stack):
     stack.call("POST", "/v1/routes", json={"target": "frontdesk", "weights": {"ghost": 1}, "force": True})
     chat = stack.chat("frontdesk")

@@ -118,6 +118,7 @@ def test_what_dies_is_restarted_and_nothing_outlives_a_launcher_that_is_killed(n
         wait_until(lambda: not any(map(alive, pids)), "every process to end")
 
 
+@pytest.mark.chaos
 def test_a_silent_service_is_replaced_and_no_other_although_nats_is_silent_too(new_stack):
     stack = new_stack(env={"MOOT_SILENCE_LIMIT": 3})
     others = {service: stack.pid(service) for service in SERVICES - {"memory"}}

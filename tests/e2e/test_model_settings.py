@@ -16,6 +16,7 @@ def test_with_no_key_the_policy_expert_quotes_its_source_and_the_client_is_not_t
     assert [each["code"] for each in stack.chat("fanout").ask("Hello").of("error")] == ["no_model"]
 
 
+@pytest.mark.chaos
 def test_a_compatible_provider_works_with_its_own_names_and_prices(new_stack, model):
     env = {"MOOT_MODEL_SONNET": "big-1", "MOOT_MODEL_HAIKU": "small-1", "MOOT_MODEL_PRICES": "big-1=3/7,small-1=0/0"}
     stack = new_stack(model, env=env)

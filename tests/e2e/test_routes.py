@@ -104,6 +104,7 @@ def test_a_route_that_makes_no_sense_is_refused_with_the_cause_and_changes_nothi
     assert stack.call("GET", "/v1/routes") == before
 
 
+@pytest.mark.chaos
 def test_use_multi_agent_false_selects_solo_until_a_start_without_it(new_stack):
     stack = new_stack(env={"USE_MULTI_AGENT": "false"}, teams=())
     chat = stack.chat()

@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support.model_server import Fault, Reply
 from tests.support.stack import TEAMS
 from tests.support.workshop import calls, decide, last_request, script
@@ -51,6 +53,7 @@ def test_a_call_that_is_approved_after_its_turn_is_reported_in_short(stack):
     assert '"result": "2 orders"' in last_request(stack.model, "clerk").last_user_text
 
 
+@pytest.mark.chaos
 def test_a_backtest_makes_the_candidates_short_form_from_the_recorded_result(stack, tmp_path):
     script(stack.model, clerk=[calls("list_orders"), repeat])
     (chat := stack.chat("ledger")).ask("What have I ordered?")

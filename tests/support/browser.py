@@ -73,3 +73,8 @@ def other_site():
             yield site
         finally:
             site.shutdown()
+
+
+def alert(page, text):
+    """By its text: on the common stack, an admin may also be shown a model's failure in an earlier test."""
+    return page.get_by_role("alert").filter(has_text=text)

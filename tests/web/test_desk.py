@@ -7,7 +7,7 @@ import uuid
 from playwright.sync_api import expect
 
 from tests.support import crew
-from tests.support.browser import button, open_console, overflows, say
+from tests.support.browser import alert, button, open_console, overflows, say
 from tests.support.gateway import named_token
 from tests.support.workshop import calls, labels, script
 
@@ -58,7 +58,7 @@ def test_a_colleague_who_came_first_is_not_displaced_without_a_warning(page, sta
 
     page.route("**/handover/take", overtake, times=1)
     button(page, "Take over").click()
-    expect(page.get_by_role("alert")).to_contain_text("A colleague has just taken")
+    expect(alert(page, "A colleague has just taken")).to_be_visible()
     expect(page.get_by_text(f"With {colleague['name']}")).to_be_visible()
     button(page, "Take over").click()
     expect(page.get_by_role("dialog")).to_contain_text(f"{colleague['name']} has this conversation")

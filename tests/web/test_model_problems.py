@@ -76,6 +76,7 @@ def test_a_waiting_visitor_is_told_so_across_a_reload_and_until_they_stop(new_pa
     expect(visitor.get_by_text("您已在排队")).to_have_count(0)
 
 
+@pytest.mark.chaos
 def test_the_wait_is_shown_below_earlier_text_until_the_last_run_is_admitted(page, new_stack, model, holds):
     stack, unused = new_stack(model, env=ONE_AT_ONCE), iter(holds)
     specialists = {name: [lambda _: Reply("Seen.", hold=next(unused))] for name in ("alpha", "beta", "gamma")}
@@ -98,6 +99,7 @@ def test_the_wait_is_shown_below_earlier_text_until_the_last_run_is_admitted(pag
     expect(answer(page)).to_contain_text("Done.")
 
 
+@pytest.mark.chaos
 def test_a_429_is_a_wait_in_the_timeline_and_no_alert(page, new_stack, model, holds):
     stack, model.at_once = new_stack(model), 1
     occupy(stack, holds[0])
@@ -162,6 +164,7 @@ def test_a_providers_words_stay_text_and_fit_a_phone(new_page, new_stack, model)
     assert not overflows(page)
 
 
+@pytest.mark.chaos
 def test_what_two_workers_report_is_shown_once(page, new_stack, model):
     stack = new_stack(model, env={"MOOT_MODEL_SONNET": "anthropic:house-model", "MOOT_MODEL_FALLBACK": "none"})
     script(model, lead=[calls("invoke_alpha a"), Reply(fault=Fault("status", 402, message="Lead's."))])

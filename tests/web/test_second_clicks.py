@@ -6,7 +6,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import button, chat_of, open_chat, open_console
+from tests.support.browser import alert, button, chat_of, open_chat, open_console
 from tests.support.model_server import Reply
 from tests.support.workshop import calls, decide, script
 
@@ -67,7 +67,7 @@ def test_a_press_just_after_a_card_has_gone_does_not_approve_the_next(page_in_sl
         decide(chats[0], chats[0].events("approval_requested")[0] | {"approver": "operator"})
     expect(first).to_have_count(0)
     press(*spot)
-    expect(page.get_by_role("alert")).to_contain_text("was not pressed")
+    expect(alert(page, "was not pressed")).to_be_visible()
     assert [len(chat.events("approval_decided")) for chat in chats] == [1, 0, 0]
 
     page.thaw()
@@ -86,7 +86,7 @@ def test_take_over_does_not_become_give_back_and_a_keyboard_is_not_slowed(page_i
     expect(give_back).to_be_disabled()
     page.mouse.click(*spot)
     give_back.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("was not pressed")
+    expect(alert(page, "was not pressed")).to_be_visible()
     assert chat.events("handover_ended") == []
 
     page.evaluate("window.at += 1")
@@ -105,7 +105,7 @@ def test_a_confirmation_is_not_passed_by_the_click_that_opened_it(page_in_slow_t
     page.freeze()
     page.mouse.click(*spot)
     button(page.get_by_role("dialog"), "Revoke").click(force=True)
-    expect(page.get_by_role("alert")).to_contain_text("was not pressed")
+    expect(alert(page, "was not pressed")).to_be_visible()
     page.evaluate("window.at += 1000")
     expect(button(page.get_by_role("dialog"), "Revoke")).to_be_enabled()
     # Nor is what the dialog covered ready when it closes.
@@ -123,7 +123,7 @@ def test_send_does_not_become_stop_and_delete_all_does_not_pass_its_confirmation
     try:
         page.mouse.click(*spot)
         button(page, "Stop").click(force=True)
-        expect(page.get_by_role("alert")).to_contain_text("was not pressed")
+        expect(alert(page, "was not pressed")).to_be_visible()
     finally:
         hold.set()
     chat = chat_of(page, stack)

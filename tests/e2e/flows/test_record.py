@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.e2e.test_backtest import backtest
 from tests.support.flows import EVERYTHING, MONDAY, last_turn, open_waits, reply, signal
 from tests.support.mode_script import calls
@@ -48,6 +50,7 @@ def test_a_backtest_replays_a_flows_turns_and_fails_code_that_no_longer_fits(sta
     assert (report["passed"], report["differences"][-1]["after"]["errors"]) == (False, ["flow_changed"])
 
 
+@pytest.mark.chaos
 def test_a_waiting_flow_is_exported_and_outlives_its_data_folder_but_not_an_erasure(new_stack, tmp_path):
     stack = new_stack(teams=[TEAMS / "flows"], args=["--bundled=none"])
     (sleeper := stack.chat("flows")).ask("nap")

@@ -157,6 +157,7 @@ def test_a_file_that_the_provider_rejects_is_left_out_and_earlier_ones_stay(ever
     assert len({call.request.model for call in model.calls}) == models
 
 
+@pytest.mark.chaos
 def test_a_strict_server_behind_the_plain_openai_settings_teaches_its_rule_once(desk, model):
     stack = desk(OPENAI_BASE_URL=model.chat_url("kimi"), MOOT_MODEL_FALLBACK="openai:unlisted")
     script(model, lead=[calls("look a", thinking="Hm."), Reply("Done.", thinking="So.")])

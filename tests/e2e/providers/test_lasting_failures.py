@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.model_server import Fault
 from tests.support.stack import wait_until
 from tests.support.workshop import script
@@ -59,6 +61,7 @@ def test_a_key_that_a_provider_quotes_is_kept_out_of_the_record(everywhere):
     assert everywhere.model.api_key not in json.dumps(turn.events)
 
 
+@pytest.mark.chaos
 def test_the_chain_passes_over_a_provider_that_is_out_of_credit_or_not_set_up(desk, model):
     stack = desk(MOOT_MODEL_FALLBACK="haiku, glm:glm-5.3, deepseek:deepseek-flash", ZAI_API_KEY=None)
     script(model)

@@ -3,11 +3,14 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.model_server import Fault, Reply
 from tests.support.stack import wait_until
 from tests.support.workshop import agent_of, calls, script
 
 
+@pytest.mark.chaos
 def test_two_hundred_users_all_get_their_model_from_a_provider_that_takes_twenty(everywhere):
     model, release = everywhere.model, threading.Event()
     model.at_once = 20

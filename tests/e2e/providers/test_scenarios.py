@@ -20,9 +20,7 @@ MODELS = {
 
 
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize(
-    "case", ["openai", "changing", *(pytest.param(cloud, marks=pytest.mark.chaos) for cloud in ("bedrock", "vertex"))]
-)
+@pytest.mark.parametrize("case", [c if c == "openai" else pytest.param(c, marks=pytest.mark.chaos) for c in MODELS])
 def test_the_ten_scenarios(case, tmp_path):
     model = ModelServer().start()
 
