@@ -19,6 +19,11 @@ RELEASE = "0f6f080"
 ORDER = ("gateway", "coordinator", "specialists", "context", "memory", "audit")
 
 
+def is_about_schedules(line):
+    """The release's permissions cannot name that table. docs/operations.md says what waits for today's."""
+    return "violation" in line.lower() and "kv_moot_schedules" in line.lower()
+
+
 @pytest.fixture
 def release(tmp_path):
     """The folder of 0.1.0's deployment files, and the settings under which a process runs its code."""
@@ -38,7 +43,7 @@ def deployment(tmp_path, model, postgres_url, release):
     with Deployment(tmp_path, model, postgres_url, {"MOOT_RATE_LIMIT": "off"}) as deployment:
         deployment.use(release[0])
         yield deployment
-        assert deployment.errors() == []
+        assert [line for line in deployment.errors() if not is_about_schedules(line)] == []
 
 
 async def test_each_service_is_upgraded_and_taken_back_under_the_releases_nats_permissions(deployment, model, release):
@@ -67,7 +72,8 @@ async def test_each_service_is_upgraded_and_taken_back_under_the_releases_nats_p
         assert [lead.get("name") for lead in (await operator.request("GET", "/v1/leads"))["leads"]] == [name] * USERS
     print(f"{load.turns} turns; {len(load.of('service_unavailable'))} went on without a context block")
     assert load.of("error", "tool_error") == []
-    assert [node for node in NODES if "Violation" in running[node].log.read_text()] == []
+    refused = [line for node in NODES for line in running[node].log.read_text().splitlines() if "Violation" in line]
+    assert [line for line in refused if not is_about_schedules(line)] == []
     deployment.moot("audit", "verify")
 
 
