@@ -24,6 +24,7 @@ from moot_contracts.subjects import is_name, is_sandbox, key_of
 from moot_log import blobs
 from moot_log.cursor import Progress, scan_one, silently
 from moot_log.erasing import hold_off
+from moot_log.listing import unlist
 
 _BY_USER = ("conversations", "memory", "records")
 _PERSONAL = (*_BY_USER, "snapshots", "tokens")
@@ -218,7 +219,7 @@ async def shred_conversation(copy: Copy, conversation_id: str, pending: set[str]
         for each in await _sandboxes_of(copy, records[0]["userId"], conversation_id):
             await _bury(copy, each, ConversationErased(cause="request", alone=True, by=tombstone.get("by")))
             sandboxes |= {each, *await shred_conversation(copy, each, pending)}
-        await copy.bus.table("conversations").delete(f"{key_of(records[0]['userId'])}.{conversation_id}")
+        await unlist(copy.bus, records[0]["userId"], conversation_id)
     for commit in commits:
         if not any(map(is_tombstone, commit.records)):
             await shred(copy.bus, commit.stream, commit.position)

@@ -6,7 +6,7 @@ from moot_bus.bus import Bus
 from moot_bus.table import Row
 from moot_contracts.http import ConversationSummary
 from moot_contracts.subjects import is_sandbox
-from moot_log.listing import entry_key, title_of
+from moot_log.listing import entry_key, title_of, unlist
 from moot_log.projection import Projection
 
 _KEPT_UNTITLED = 500
@@ -27,7 +27,7 @@ class Directory(Projection):
             del self._untitled[next(iter(self._untitled))]
 
     async def remove(self, user_id: str, conversation_id: str) -> None:
-        await self._table.delete(entry_key(user_id, conversation_id))
+        await unlist(self._bus, user_id, conversation_id)
 
     async def set_title(self, user_id: str, conversation_id: str, text: str) -> None:
         def with_title(stored: bytes | None) -> bytes | None:
