@@ -39,6 +39,12 @@ HEARTBEAT, HEARTBEAT_S = b"\0", 0.5
 @teams_option
 @host_option
 @port_option
+@click.option(
+    "--probe-port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="Answer /healthz and /readyz on this port of --host.",
+)
 @click.option("--listener-fd", type=int, hidden=True)
 @click.option("--report-fd", type=int, hidden=True)
 @data_option
@@ -51,6 +57,7 @@ def command(
     listener_fd: int | None,
     report_fd: int | None,
     data: DataFolder,
+    probe_port: int | None = None,
 ) -> None:
     """Run a service, or several in one process, joining a stack.
 
@@ -78,7 +85,9 @@ def command(
             listener = listen(host, port) if listener_fd is None else socket.socket(fileno=listener_fd)
             if "followup" not in services:
                 services["gateway"] = _with_followup(services["gateway"])
-        run(serve_together(services, Options(data, release, team_folders(teams), listener), launcher.report_ready))
+        probe_listener = listen(host, probe_port, "--probe-port") if probe_port else None
+        options = Options(data, release, team_folders(teams), listener, probe_listener)
+        run(serve_together(services, options, launcher.report_ready))
     except MootError as error:
         if launcher.report_start(str(error)):
             raise click.exceptions.Exit(1) from error

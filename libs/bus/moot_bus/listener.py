@@ -8,7 +8,7 @@ from moot_bus.errors import MootError
 DEFAULT_PORT = 8000
 
 
-def listen(host: str, port: int | None) -> socket.socket:
+def listen(host: str, port: int | None, flag: str = "--port") -> socket.socket:
     """With no port, the default one, or any if that is taken."""
     wanted = DEFAULT_PORT if port is None else port
     try:
@@ -19,9 +19,9 @@ def listen(host: str, port: int | None) -> socket.socket:
         if code == errno.EADDRINUSE and port is None:
             return listen(host, 0)
         if code == errno.EADDRINUSE:
-            raise MootError(f"port {port} is already in use: stop what uses it, or pass another --port") from error
+            raise MootError(f"port {port} is already in use: stop what uses it, or pass another {flag}") from error
         if code == errno.EACCES:
-            raise MootError(f"you may not listen on port {wanted}: pass a --port above 1023") from error
+            raise MootError(f"you may not listen on port {wanted}: pass a {flag} above 1023") from error
         raise MootError(f"cannot listen on {host}: pass an address of this machine as --host") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -19,6 +19,7 @@ import nats.errors
 from moot_bus import logs, metrics, tracing
 from moot_bus.bus import Bus
 from moot_bus.errors import Unavailable
+from moot_bus.probes import Probes
 from moot_bus.roster import Announcer
 from moot_bus.service_settings import ServiceSettings
 from moot_bus.settings import DataFolder, NatsAccess
@@ -43,6 +44,7 @@ class Options:
     team_folders: tuple[Path, ...] = ()
     listener: socket.socket | None = None
     """Where the gateway takes connections."""
+    probe_listener: socket.socket | None = None
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,14 @@ async def serve_together(services: Mapping[str, Service], options: Options, on_r
     logs.configure(process, options.release)
     tracing.configure(process, options.release)
     async with AsyncExitStack() as running:
+        probes = Probes()
+        if options.probe_listener:
+            await running.enter_async_context(probes.answering(options.probe_listener))
         announcers: list[Announcer] = []
         for name in reversed([*services]):
             bus, offer = await running.enter_async_context(_started(name, services[name], options))
             running.push_async_callback(bus.stop_answering, settings.stop_grace)
+            probes.connections.append(bus.client)
             announcers += _announcers(name, bus, offer, options.release)
         for ending in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(ending, stop.set)
@@ -87,9 +93,11 @@ async def serve_together(services: Mapping[str, Service], options: Options, on_r
             await announcer.start()
         if settings.health_file:
             bus.spawn(_show_health(bus, Path(settings.health_file)))
+        probes.phase = "running"
         on_ready()
         logger.info("started")
         await stop.wait()
+        probes.phase = "stopping"
         logger.info("stopping")
         for announcer in announcers:
             await announcer.leave()
