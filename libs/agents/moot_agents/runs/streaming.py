@@ -9,9 +9,10 @@ from moot_agents.runs.run import Run, RunLost
 from moot_contracts.events import Source, Text, TextRetracted
 from moot_log.draft import Draft
 
-_PAUSE_S = 0.05
+_PAUSES_S = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
+"""After the first piece, the second, and so on. They grow slowly enough for a client to reveal the text evenly."""
 _PAUSE_IN_ROUND_TRIPS = 3
-_PAUSE_PER_STREAM_S, _CROWDED_PAUSE_S = 0.004, 0.5
+_PAUSE_PER_STREAM_S, _CROWDED_PAUSE_S = 0.004, 1
 
 _streaming: set[asyncio.Task[None]] = set()
 
@@ -29,15 +30,17 @@ def say_once(draft: Draft, run: Run, text: str, source: Source = "model") -> Non
 
 
 class ReplyStreamer:
-    """Shows the first words at once, and then pauses between writes, so that other writers get their turn."""
+    """Shows the first words at once, and then ever longer pieces: each one is a write that waits for the disk."""
 
     def __init__(self, run: Run, hidden: Hidden, start_seq: int) -> None:
         self._run, self._hidden, self._start_seq = run, hidden, start_seq
         self._speaks = run.speaks
         self._pieces: list[str] = []
         self._heard = self._shown = ""
-        self._started_again = False
+        self._started_again = self._is_whole = False
+        self._writes = 0
         self._writer: asyncio.Task[None] | None = None
+        self._pause_over = asyncio.Event()
         self._guards = output_guards(run)
         self._guarded, self._passed = GuardedText(run, self._guards), ""
 
@@ -50,7 +53,8 @@ class ReplyStreamer:
 
     def start_again(self) -> None:
         """The text so far was reasoning, and not the answer."""
-        self._pieces, self._started_again = [], True
+        self._pieces, self._started_again, self._writes = [], True, 0
+        self._pause_over.set()
         self._guarded = GuardedText(self._run, self._guards)
         self.hear("")
 
@@ -63,6 +67,8 @@ class ReplyStreamer:
             return None
         if self._writer:
             # Not stopped, because its write may hold verdicts.
+            self._is_whole = True
+            self._pause_over.set()
             await asyncio.wait([self._writer])
         self._passed = await self._guarded.so_far(written := self._written(final=True), final=True)
         return Guarded(self._passed, self._guarded.is_blocked) if self._passed != written else None
@@ -84,12 +90,22 @@ class ReplyStreamer:
         with contextlib.suppress(RunLost):
             while (text := self._written(final=False)) != self._heard:
                 self._heard = text
+                self._pause_over.clear()
                 self._passed = await self._guarded.so_far(text, final=False) if self._guards else text
                 if self._passed != self._shown:
-                    self._shown = self._passed
+                    self._shown, self._writes = self._passed, self._writes + bool(self._passed)
                     await self._run.write(lambda draft: self._catch_up(draft, self._shown))
-                await asyncio.sleep(_pause_s(self._run.conversation.round_trip_s))
+                if not self._is_whole:
+                    await self._pause()
         self._writer = None
+
+    async def _pause(self) -> None:
+        seconds = pause_s(self._writes, self._run.conversation.round_trip_s, len(_streaming))
+        timer = asyncio.get_running_loop().call_later(seconds, self._pause_over.set)
+        try:
+            await self._pause_over.wait()
+        finally:
+            timer.cancel()
 
     def _catch_up(self, draft: Draft, text: str) -> None:
         # Measured against the log, because nobody knows whether a write that was stopped has landed.
@@ -104,10 +120,11 @@ class ReplyStreamer:
                 draft.add(Text(content=rest, agent_name=self._run.agent.name), run_id=self._run.id)
 
 
-def _pause_s(round_trip_s: float) -> float:
-    """A busy worker writes fewer and longer pieces, rather than fall behind with all its answers."""
-    crowded = min(len(_streaming) * _PAUSE_PER_STREAM_S, _CROWDED_PAUSE_S)
-    return max(_PAUSE_S, _PAUSE_IN_ROUND_TRIPS * round_trip_s, crowded)
+def pause_s(writes: int, round_trip_s: float, streams: int) -> float:
+    """It leaves other writers, such as a cancel, their turn. A busy worker writes less, rather than fall behind."""
+    usual = _PAUSES_S[min(max(writes, 1), len(_PAUSES_S)) - 1]
+    crowded = min(streams * _PAUSE_PER_STREAM_S, _CROWDED_PAUSE_S)
+    return max(usual, _PAUSE_IN_ROUND_TRIPS * round_trip_s, crowded)
 
 
 def _gap(draft: Draft, before: int) -> str:
