@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import os
 import re
 import shutil
 import sys
@@ -10,6 +11,7 @@ import time
 from collections.abc import Iterator
 
 from moot_cli import console
+from moot_cli.chat.reveal import Reveal
 from moot_client import Answer
 from moot_contracts.base import Json
 
@@ -21,6 +23,7 @@ _REFERENCE_LINE = re.compile(r"(?:^|\n\n)_(?:Reference answer:|参考答案：|�
 _RECOVERED = (None, "rate_limited", "adapted", "no_room")
 """Failures of a model call that are retried without the answer being any worse."""
 _LIMITS = {"budget": "its budget", "max_turns": "its limit of rounds", "timeout": "its time limit"}
+_FRAME_S = 0.03
 
 
 class View:
@@ -44,7 +47,10 @@ class View:
 class TextView(View):
     def __init__(self, *, stream: bool = True) -> None:
         self._stream, self._live = stream, sys.stderr.isatty()
+        self._is_smooth = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self._reveal = Reveal()
         self._printed = self._text = ""
+        """`_printed` includes what is still being revealed."""
         self._mid_line = self._marked = self._status_shown = self._paused = self._model_asked = False
         self._queued = self._flow_ended = False
         self._failures: dict[str, str | None] = {}
@@ -60,7 +66,7 @@ class TextView(View):
                     self._write("\n" * self._mid_line + REFERENCE + "\n")
                 self._text = _REFERENCE_LINE.sub("", answer.text) if self._marked else answer.text
                 if self._stream:
-                    self._catch_up(final=False)
+                    self._catch_up(final=False, smoothly=self._is_smooth and event["type"] == "text")
             case "agent_start":
                 name = console.one_line(event.get("displayName") or event["agentName"])
                 self._working[event["runId"]] = name, time.monotonic()
@@ -109,6 +115,15 @@ class TextView(View):
                 self._remark(f"A call to {model} failed: {detail}")
 
     async def animate(self) -> None:
+        await asyncio.gather(self._show_status(), self._keep_revealing())
+
+    async def _keep_revealing(self) -> None:
+        while self._is_smooth:
+            if due := self._reveal.due(time.monotonic()):
+                self._print(due)
+            await asyncio.sleep(_FRAME_S)
+
+    async def _show_status(self) -> None:
         while True:
             if self._live and self._working and not self._paused:
                 self._make_room()
@@ -133,17 +148,26 @@ class TextView(View):
         self._catch_up(final=True)
         self._write("\n" * self._mid_line)
 
-    def _catch_up(self, *, final: bool) -> None:
+    def _catch_up(self, *, final: bool, smoothly: bool = False) -> None:
         """Printed text cannot be taken back, so after a retraction wait to see whether the new text differs."""
+        if not self._text.startswith(self._printed):
+            self._printed = self._printed.removesuffix(self._reveal.rest())
         if not self._text.startswith(self._printed):
             if self._printed.startswith(self._text) and not final:
                 return
             self._write("\n" * self._mid_line + (RETRACTED if self._text else "[The text above was withdrawn.]") + "\n")
             self._printed = ""
-        self._write(self._text[len(self._printed) :])
+        if smoothly and not self._paused:
+            self._reveal.add(self._text[len(self._printed) :], time.monotonic())
+            self._print(self._reveal.due(time.monotonic()))
+        else:
+            self._write(self._text[len(self._printed) :])
         self._printed = self._text
 
     def _write(self, text: str) -> None:
+        self._print(self._reveal.rest() + text)
+
+    def _print(self, text: str) -> None:
         self._clear_status()
         if text:
             console.say(text, end="")
@@ -154,7 +178,7 @@ class TextView(View):
         console.note(f"- {console.one_line(text)}")
 
     def _make_room(self) -> None:
-        self._clear_status()
+        self._write("")
         if self._mid_line and self._live and sys.stdout.isatty():
             self._write("\n")
 
