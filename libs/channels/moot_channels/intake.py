@@ -171,11 +171,11 @@ class Intake:
         admitted.refused = message.unsupported and "unsupported"
         admitted.file_name = message.file.name if message.file else ""
         try:
-            gateway.limits.messages.take(user_id)
+            await gateway.limits.messages.take(user_id)
             if not (handover and handover.taken_by):
                 await gateway.spending.check(user_id)
             if message.file:
-                gateway.limits.uploads.take(user_id)
+                await gateway.limits.uploads.take(user_id)
                 data, admitted.file_name = await self._channel.download(message.file, attachments.MAX_BYTES)
                 admitted.files = [await gateway.attachments.add(conversation.id, admitted.file_name, data)]
         except (HttpProblem, Refused) as error:

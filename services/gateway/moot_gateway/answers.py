@@ -26,7 +26,7 @@ async def take_answer(gateway: Gateway, caller: Caller, conversation_id: str, wa
                 _check_answer(question, waits.small(answer))
                 end = WaitEnded(wait_id=wait_id, outcome="answered", answer=answer, by=caller.name)
             if caller.is_customer:
-                gateway.limits.messages.take(caller.user_id)
+                await gateway.limits.messages.take(caller.user_id)
                 await gateway.spending.check(caller.user_id)
             await gateway.write(conversation, lambda draft, release: waits.end_wait(draft, end, release), caller)
         return end_of(conversation.state, wait_id)

@@ -63,7 +63,7 @@ async def create(
     if is_named and await gateway.log.last_position(conversation_id):
         return conversation_id
     if caller.is_customer:
-        gateway.limits.conversations.take(caller.user_id)
+        await gateway.limits.conversations.take(caller.user_id)
     created = ConversationCreated(
         conversation_id=conversation_id,
         user_id=user_id,
@@ -128,7 +128,7 @@ async def send(gateway: Gateway, caller: Caller, conversation_id: str, body: New
         if message_id not in state.message_seqs:
             check_message_id(state, message_id)
             if caller.is_customer:
-                gateway.limits.messages.take(caller.user_id)
+                await gateway.limits.messages.take(caller.user_id)
                 if state.handover is None or state.handover.taken_by is None:
                     await gateway.spending.check(caller.user_id)
             files = await gateway.attachments.find(conversation_id, body.attachments)

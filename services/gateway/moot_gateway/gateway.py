@@ -41,7 +41,7 @@ _acting: contextvars.ContextVar[Caller | None] = contextvars.ContextVar("acting"
 class Gateway:
     def __init__(self, bus: Bus, options: Options) -> None:
         self.bus, self.options, self.settings = bus, options, GatewaySettings.read()
-        self.log, self.roster, self.tokens, self.limits = Log(bus), Roster(bus), Tokens(bus), Limits()
+        self.log, self.roster, self.tokens, self.limits = Log(bus), Roster(bus), Tokens(bus), Limits(bus)
         self.teams, self.directory = Teams(bus, self.roster), Directory(bus)
         self.spending, self.streams = Spending(self.log), Streams(self.limits.streams)
         self.attachments, self.presentation = Attachments(self.log), read_presentation()

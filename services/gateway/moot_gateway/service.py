@@ -30,7 +30,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
     app = create_app([*gateway.settings.cors_origins])
     app.state.gateway = gateway
     gateway.log.snapshots.prepare()
-    for each in (gateway.roster, gateway.spending, gateway.directory, gateway.waiting):
+    for each in (gateway.roster, gateway.limits, gateway.spending, gateway.directory, gateway.waiting):
         await each.start()
     proxies = gateway.settings.trusted_proxies
     server = _Server(

@@ -105,7 +105,7 @@ async def _message(gateway: Gateway, caller: Caller, conversation_id: str, messa
     body = NewMessage(message_id=message.id, content=text, attachments=[part.type for part in files])
     for index, part in enumerate(files):
         if caller.is_customer:
-            gateway.limits.uploads.take(caller.user_id)
+            await gateway.limits.uploads.take(caller.user_id)
         attachment = await gateway.attachments.add(conversation_id, part.type[:50], _bytes(part))
         body.attachments[index] = attachment.attachment_id
     return body

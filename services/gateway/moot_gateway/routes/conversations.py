@@ -104,7 +104,7 @@ async def upload_attachment(
     async with gateway.open(caller, id) as conversation:
         await chat.speak_as_user(gateway, caller, conversation)
     if caller.is_customer:
-        gateway.limits.uploads.take(caller.user_id)
+        await gateway.limits.uploads.take(caller.user_id)
     return await gateway.attachments.add(id, name, await read_upload(request, attachments.MAX_BYTES))
 
 
@@ -137,7 +137,7 @@ async def run_action(
     if len(action.encode()) > _MAX_INPUT_BYTES:
         raise HttpProblem(413, "too_large", f"The input is over {_MAX_INPUT_BYTES:,} bytes.")
     if caller.is_customer:
-        gateway.limits.requests.take(caller.user_id)
+        await gateway.limits.requests.take(caller.user_id)
     if has_new_claims(caller, conversation.state):
         async with gateway.open(caller, id) as conversation:
             await gateway.write(conversation, lambda *_: None, caller)

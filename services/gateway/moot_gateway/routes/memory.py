@@ -41,7 +41,7 @@ async def forget_facts(
     """Returns the facts that were forgotten. An admin may delete any user's."""
     user_id = _user(caller, user_id, caller.role == "admin")
     if caller.is_customer:
-        gateway.limits.requests.take(caller.user_id)
+        await gateway.limits.requests.take(caller.user_id)
     forgotten = await gateway.bus.request(FORGET_FACTS, ForgetFacts(user_id=user_id, keys=key), user_id)
     if user_id != caller.user_id:
         await _record_forgetting(gateway, caller, user_id, forgotten.facts)

@@ -33,7 +33,7 @@ async def request_handover(id: str, gateway: Shared, caller: Anyone, body: NewHa
     async with gateway.open(caller, id) as conversation:
         timeout_s = (await chat.speak_as_user(gateway, caller, conversation)).handover_timeout_s
         if caller.is_customer and conversation.state.handover is None:
-            gateway.limits.handovers.take(caller.user_id)
+            await gateway.limits.handovers.take(caller.user_id)
         reason = body.reason if body else ""
         by = "user" if caller.user_id == conversation.state.user_id else caller.name
         await gateway.write(conversation, lambda draft, _: people.request_handover(draft, by, reason, timeout_s))

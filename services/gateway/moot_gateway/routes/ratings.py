@@ -26,7 +26,7 @@ async def rate_turn(id: str, body: Feedback, gateway: Shared, caller: Anyone) ->
         await chat.speak_as_user(gateway, caller, conversation)
         if _new_rating(conversation.state, body):
             if caller.is_customer:
-                gateway.limits.requests.take(caller.user_id)
+                await gateway.limits.requests.take(caller.user_id)
             await gateway.write(conversation, rule, caller)
         stored = conversation.state.ratings[body.turn_id]
     assert stored

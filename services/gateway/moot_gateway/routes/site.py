@@ -27,7 +27,7 @@ async def accept_notice(id: str, body: AcceptedNotice, gateway: Shared, caller: 
             raise HttpProblem(403, "forbidden", "Only the user can accept the notice.")
         changed = conversation.state.notice_accepted and body.notice != await _last_accepted(gateway.log, id)
         if changed and caller.is_customer:
-            gateway.limits.requests.take(caller.user_id)
+            await gateway.limits.requests.take(caller.user_id)
 
         def rule(draft: Draft, _: str) -> None:
             if changed or not draft.state.notice_accepted:

@@ -34,7 +34,7 @@ async def create_token(request: Request, gateway: Shared, body: NewToken | None 
     if user_id and user_id.startswith(NAMED):
         raise HttpProblem(422, "invalid_request", f"userId: must not begin with {NAMED!r}")
     if caller is None or caller.is_customer:
-        gateway.limits.tokens.take(_network(request))
+        await gateway.limits.tokens.take(_network(request))
     return await gateway.tokens.issue(user_id or new_id("user"))
 
 
