@@ -323,6 +323,7 @@ def test_a_fork_sends_nothing_and_an_erased_client_starts_afresh(stack, whatsapp
     forked = stack.call("POST", f"{chat.path}/fork", json={"at": chat.events()[-1]["seq"]})
     assert "fork" in Chat(stack, forked["conversationId"], stack.token).ask("Said in a fork").text
 
+    assert all(files_holding(secret, stack.data) for secret in ("quince", person.id))
     stack.moot("erase", chat.user, "--yes")
     assert whatsapp.repeat(sent).result(60) == 200
     assert [files_holding(secret, stack.data) for secret in ("quince", person.id)] == [[], []]

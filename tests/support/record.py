@@ -21,12 +21,13 @@ from moot_log.decisions.messages import accept_message
 from moot_log.decisions.ordering import start_turn
 from moot_log.draft import Draft
 from moot_log.listing import list_conversation, summary_of
+from tests.support.blocks import COMPRESSED, decompressed
 
 
 @contextlib.asynccontextmanager
 async def open_record(nats, data):
     async with Bus.connect(NatsAccess((nats.url,)), "test") as bus, Copy.open(bus, data) as copy:
-        yield Record(copy)
+        yield Record(copy, nats.folder)
 
 
 def wipe(nats):
@@ -42,9 +43,10 @@ def files_holding(text, *folders):
 
 def _read(path):
     try:
-        return path.read_bytes()
+        data = path.read_bytes()
     except FileNotFoundError:  # A running server may drop a file at any time.
         return b""
+    return decompressed(data) if path.suffix == ".blk" and data.startswith(COMPRESSED) else data
 
 
 def model_call(agent="lead", cost=0.01, status="completed", **usage):
@@ -62,8 +64,8 @@ def approval(decision_id="d1"):
 
 
 class Record:
-    def __init__(self, copy):
-        self.copy, self.log, self.bus = copy, copy.log, copy.bus
+    def __init__(self, copy, folder=None):
+        self.copy, self.log, self.bus, self.folder = copy, copy.log, copy.bus, folder
 
     async def create(self, user="ann", team="shop", **fields):
         created = e.ConversationCreated(user_id=user, team=team, **fields)

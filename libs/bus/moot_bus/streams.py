@@ -1,7 +1,7 @@
 """Every stream that Moot keeps. Updating one erases the fields left out, so only this module configures them."""
 
 from nats.js import JetStreamContext
-from nats.js.api import DiscardPolicy, RePublish, StorageType, StreamConfig
+from nats.js.api import DiscardPolicy, RePublish, StorageType, StoreCompression, StreamConfig
 from nats.js.errors import NotFoundError
 
 from moot_bus.service_settings import ServiceSettings
@@ -32,7 +32,9 @@ def configurations() -> list[StreamConfig]:
         )
 
     log = stream(LOG, f"{subjects.EVENTS}.>").evolve(
-        republish=RePublish(src=f"{subjects.EVENTS}.>", dest=f"{subjects.LIVE}.>")
+        republish=RePublish(src=f"{subjects.EVENTS}.>", dest=f"{subjects.LIVE}.>"),
+        # Of full blocks on disk: readers still get plain JSON, and deleting a message still overwrites it.
+        compression=StoreCompression.S2,
     )
     blobs = stream(f"OBJ_{BLOBS}", f"$O.{BLOBS}.C.>", f"$O.{BLOBS}.M.>").evolve(allow_rollup_hdrs=True)
     tables = [

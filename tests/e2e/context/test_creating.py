@@ -99,6 +99,7 @@ def test_the_context_is_forked_exported_and_erased_and_the_key_then_starts_afres
     exported = stack.moot("export", "--conversation", chat.id).stdout
     assert ("q7Zr4" in exported, "p9Xw2" in exported) == (True, True)
 
+    assert all(files_holding(secret, stack.data) for secret in ("q7Zr4", "p9Xw2"))
     stack.moot("erase", "flo", "--yes")
     assert files_holding("q7Zr4", stack.data) + files_holding("p9Xw2", stack.data) == []
     afresh = start(stack, service, userId="flo", key="k")

@@ -57,6 +57,7 @@ def test_a_waiting_flow_is_exported_and_outlives_its_data_folder_but_not_an_eras
     (erased := stack.chat("flows")).ask("patient")
     signal(erased, "other", "marker-5c1f")
     assert "Your request is still under way" in erased.ask("Any news?").text
+    assert files_holding("marker-5c1f", stack.data)
     stack.moot("erase", erased.user, "--yes")
     assert (signal(erased, "news").status_code, files_holding("marker-5c1f", stack.data)) == (404, [])
     stack.moot("export", "-o", backup := tmp_path / "backup.jsonl")

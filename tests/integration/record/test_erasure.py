@@ -63,6 +63,7 @@ async def populate(record, user, word):
         await record.bus.table("snapshots").put(key, value.encode())
     await give_token(record, f"customer.{key_of(user)}", user)
     await record.copy.catch_up()
+    assert files_holding(word, record.folder), "a search that finds nothing now proves nothing later"
     return key
 
 
