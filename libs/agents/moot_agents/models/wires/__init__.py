@@ -6,6 +6,7 @@ from typing import Protocol
 from moot_agents.models.catalogue import Model
 from moot_agents.models.providers import Provider
 from moot_agents.models.stream import Reply
+from moot_agents.models.wires import lazy_sdks as lazy_sdks
 from moot_contracts.base import Json
 
 

@@ -2,6 +2,7 @@
 
 import anthropic
 import httpx2
+from anthropic import AsyncAnthropic
 from pydantic_core import to_json
 
 from moot_agents.models.catalogue import Model
@@ -14,7 +15,7 @@ from moot_log.history import THINKING
 
 
 class MessagesWire:
-    def __init__(self, sdk: anthropic.AsyncAnthropic) -> None:
+    def __init__(self, sdk: AsyncAnthropic) -> None:
         self._sdk = sdk
         # Whole, or the SDK joins and parses it three times a call.
         self._url = f"{str(sdk.base_url).rstrip('/').removesuffix('/v1/messages')}/v1/messages"
@@ -32,7 +33,7 @@ class MessagesWire:
 class CloudWire:
     """The same API on a cloud, whose client makes the address and the signature from the body."""
 
-    def __init__(self, sdk: anthropic.AsyncAnthropicBedrock | anthropic.AsyncAnthropicVertex) -> None:
+    def __init__(self, sdk: "anthropic.AsyncAnthropicBedrock | anthropic.AsyncAnthropicVertex") -> None:
         self._sdk = sdk
 
     async def ask(self, model: Model, request: Json, reply: Reply, *, streamed: bool) -> None:
@@ -46,7 +47,7 @@ class CloudWire:
 
 def connect(provider: Provider, timeout_s: float) -> MessagesWire:
     options = client_options(anthropic, provider, timeout_s)
-    return MessagesWire(anthropic.AsyncAnthropic(api_key=provider.key or "none", **options))
+    return MessagesWire(AsyncAnthropic(api_key=provider.key or "none", **options))
 
 
 def messages_body(model: Model, request: Json, *, streamed: bool) -> Json:
