@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import hashlib
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from pydantic import TypeAdapter
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused, Unavailable
 from moot_context.parser_process import Parsed, Parser
+from moot_context.saved_index import Readings, save_readings, saved_readings
 from moot_contracts.base import new_id, now
 from moot_contracts.requests import Document
 from moot_contracts.subjects import key_of, token
@@ -39,16 +41,30 @@ class Loaded(NamedTuple):
     passages: Sequence[Passage] = ()
 
 
+class _Remembering:
+    def __init__(self, parser: Parser, earlier: Readings) -> None:
+        self._parser, self._earlier = parser, earlier
+        self.read: Readings = {}
+
+    async def parse(self, file_name: str, data: bytes) -> Parsed:
+        key = file_name, hashlib.sha256(data).digest()
+        self.read[key] = self._earlier.get(key) or await self._parser.parse(file_name, data)
+        return self.read[key]
+
+
 async def read_bundled(folder: Path, parser: Parser) -> tuple[list[Loaded], list[list[str]]]:
-    """As `read_folder`, and logs the warnings."""
-    loaded, aliases = await read_folder(folder, parser)
+    """As `read_folder`, and logs the warnings. Files that an earlier start has parsed need no parser."""
+    earlier = await asyncio.to_thread(saved_readings, folder)
+    loaded, aliases = await read_folder(folder, remembering := _Remembering(parser, earlier))
+    if remembering.read.keys() != earlier.keys():
+        await asyncio.to_thread(save_readings, folder, remembering.read)
     for document, _ in loaded:
         for warning in document.warnings:
             logger.warning("%s: %s", folder / document.name, warning)
     return loaded, aliases
 
 
-async def read_folder(folder: Path, parser: Parser) -> tuple[list[Loaded], list[list[str]]]:
+async def read_folder(folder: Path, parser: Parser | _Remembering) -> tuple[list[Loaded], list[list[str]]]:
     """A team's documents and aliases. A file that cannot be read is listed with its warning, and no passages."""
     loaded, aliases = [], []
     for path in await asyncio.to_thread(lambda: find_documents([folder]) if folder.exists() else []):

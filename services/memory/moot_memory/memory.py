@@ -8,7 +8,7 @@ from moot_bus.bus import Bus
 from moot_bus.errors import Refused
 from moot_bus.versions import read_version
 from moot_contracts.base import now
-from moot_contracts.requests import Fact, Facts, ForgetFacts, RecallFacts, SaveFacts
+from moot_contracts.requests import SAVE_FACTS, Fact, Facts, ForgetFacts, RecallFacts, SaveFacts
 from moot_contracts.subjects import key_of
 from moot_memory.projection import TABLE, Projection
 
@@ -24,6 +24,16 @@ class Memory:
     def __init__(self, bus: Bus, projection: Projection) -> None:
         self._bus, self._table, self._projection = bus, bus.table(TABLE), projection
         self._writing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._preparing: asyncio.Task[object] | None = None
+
+    async def prepare_once_there_are_facts(self) -> None:
+        await self._projection.has_facts.wait()
+        await asyncio.wait([self._prepare()])
+
+    def _prepare(self) -> asyncio.Task[object]:
+        """Loads the dictionaries of a search, which take 45 MB, and would use up the first recall's time."""
+        self._preparing = self._preparing or self._bus.spawn(asyncio.to_thread(best_matches, "記憶 memory", [], 1))
+        return self._preparing
 
     async def save(self, request: SaveFacts) -> Facts:
         """Returns the facts as they were saved. If one is refused, nothing changes."""
@@ -46,6 +56,8 @@ class Memory:
             kept = (fact for fact in outdated if fact.kind == "assessment" and not fact.outdated)
             await self._put(user, (fact.model_copy(update={"outdated": True}) for fact in kept))
             await self._put(user, facts)
+        if not self._prepare().done():
+            await asyncio.wait([self._prepare()], timeout=SAVE_FACTS.timeout_s / 3)
         return Facts(facts=facts)
 
     async def recall(self, request: RecallFacts) -> Facts:

@@ -42,6 +42,7 @@ class Projection:
     def __init__(self, bus: Bus, database: Database) -> None:
         self._bus, self.database = bus, database
         self._swept: object = None
+        self.has_facts = asyncio.Event()
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -94,6 +95,8 @@ class Projection:
             stream = await self._bus.js.stream_info(self._bus.table(TABLE).stream)
         except nats.errors.Error as error:
             raise Unavailable("NATS") from error
+        if stream.state.messages:
+            self.has_facts.set()
         if (seen := (stream.created, stream.state.last_seq, stream.state.messages)) == self._swept:
             return
         saved, latest = await self.database.position(_SWEEP), Position(stream.state.last_seq, str(stream.created))

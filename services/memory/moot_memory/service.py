@@ -9,7 +9,7 @@ from moot_bus.bus import Bus
 from moot_bus.service import Offer, Options
 from moot_contracts.requests import COPY_FACTS, FORGET_FACTS, RECALL_FACTS, SAVE_FACTS
 from moot_memory.copying import copy_facts
-from moot_memory.memory import Memory, best_matches
+from moot_memory.memory import Memory
 from moot_memory.projection import Projection
 from moot_sql.waiting import once_reachable
 
@@ -22,8 +22,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         await bus.answer(RECALL_FACTS, options.release, memory.recall)
         await bus.answer(FORGET_FACTS, options.release, memory.forget)
         await bus.answer(COPY_FACTS, options.release, partial(copy_facts, bus))
-        # Loads the dictionaries now, which would otherwise use up the first recall's time.
-        bus.spawn(asyncio.to_thread(best_matches, "記憶 memory", [], 1))
+        bus.spawn(memory.prepare_once_there_are_facts())
         sweeping = bus.spawn(projection.keep_sweeping())
         try:
             yield Offer()
