@@ -11,12 +11,10 @@ import os
 import runpy
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
 from moot_bus.command import import_nats
-
-_RUNS_AGENTS = "moot_agents.workers.worker"
 
 
 class ServiceCommand(NamedTuple):
@@ -27,31 +25,36 @@ class ServiceCommand(NamedTuple):
     """The descriptors that it keeps. It writes its pid to the last."""
 
 
-def _groups(services: Sequence[ServiceCommand]) -> list[tuple[list[str], list[ServiceCommand]]]:
-    """Groups of services, each with the heavy modules that only it needs, the slowest first."""
-    shared = {
-        ("coordinator", "specialists"): [_RUNS_AGENTS],
-        ("memory", "audit"): ["moot_sql.database", "aiosqlite"],
-    }
-    groups = [(modules, [each for each in services if each.service in names]) for names, modules in shared.items()]
-    return [*groups, ([], [each for each in services if not any(each.service in names for names in shared)])]
+def _groups(services: Sequence[ServiceCommand]) -> list[tuple[Callable[[], None], list[ServiceCommand]]]:
+    """Groups of services, each with what prepares the heavy parts that only it needs, the slowest first."""
+    shared = {("coordinator", "specialists"): _prepare_workers, ("memory", "audit"): _prepare_databases}
+    groups = [(prepare, [each for each in services if each.service in names]) for names, prepare in shared.items()]
+    return [*groups, (_preload, [each for each in services if not any(each.service in names for names in shared)])]
 
 
-def _preload(modules: Sequence[str]) -> None:
+def _preload(*modules: str) -> None:
     for module in modules:
         # The service that needs it will fail in its turn, and report why.
         with contextlib.suppress(Exception):
             importlib.import_module(module)
-            if module == _RUNS_AGENTS:
-                _preload(_sdks())
-                importlib.import_module("moot_agents.builtin").builtin_tools()
 
 
-def _sdks() -> list[str]:
-    from moot_agents.models.catalogue import configured_models
-    from moot_agents.models.providers import SDKS
+def _prepare_workers() -> None:
+    """A page that a service touches is copied, so as much as can be is done before the fork."""
+    _preload("moot_coordinator.service", "moot_specialists.service", "jsonschema")
+    with contextlib.suppress(Exception):
+        from moot_agents.builtin import builtin_tools
+        from moot_agents.models.catalogue import configured_models
+        from moot_log.log import Snapshots
 
-    return [SDKS[each.provider.api] for each in configured_models() if each.provider.is_set_up]
+        for provider in (each.provider for each in configured_models() if each.provider.is_set_up):
+            _preload(f"moot_agents.models.wires.{provider.api}", "httpcore2")
+        builtin_tools()
+        Snapshots.prepare()
+
+
+def _prepare_databases() -> None:
+    _preload("moot_memory.service", "moot_audit.service", "aiosqlite", "sqlalchemy.dialects.sqlite.aiosqlite")
 
 
 def _run_service(service: ServiceCommand, services: Sequence[ServiceCommand], parent: int) -> NoReturn:
@@ -72,10 +75,10 @@ def fork_services(births: Sequence[ServiceCommand]) -> NoReturn:
     # A collection would only touch, and so copy, pages that the services could share. Each turns it on again.
     gc.disable()
     import_nats()
-    _preload(["moot_bus.service", "moot_cli.main", "moot_cli.commands.serve", "moot_log.log"])
-    for modules, group in _groups(births):
+    _preload("moot_bus.service", "moot_cli.main", "moot_cli.commands.serve", "moot_log.log", "uvloop", "setproctitle")
+    for prepare, group in _groups(births):
         if group and os.fork() == 0:
-            _preload(modules)
+            prepare()
             parent = os.getpid()
             for service in group:
                 if os.fork() == 0:
