@@ -17,6 +17,7 @@ import click
 
 from moot_bus.errors import MootError
 from moot_bus.listener import listen
+from moot_bus.optional_imports import hidden
 from moot_bus.options import data_option, host_option, port_option, run, team_folders, teams_option
 from moot_bus.settings import DataFolder, setting
 
@@ -145,10 +146,9 @@ def main(service: str | None = None) -> None:
 
 def import_nats() -> None:
     """Without aiohttp, which would add 7 MB and 0.1 s to each process. nats-py uses it only for WebSocket addresses."""
-    if "aiohttp" not in sys.modules and not re.search("wss?://", setting("MOOT_NATS_URL") or "", re.IGNORECASE):
-        sys.modules["aiohttp"] = None  # type: ignore[assignment]
-        importlib.import_module("nats")
-        del sys.modules["aiohttp"]
+    if not re.search("wss?://", setting("MOOT_NATS_URL") or "", re.IGNORECASE):
+        with hidden("aiohttp"):
+            importlib.import_module("nats")
 
 
 def _load(name: str) -> "Service":

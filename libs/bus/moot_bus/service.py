@@ -140,7 +140,7 @@ async def _show_health(bus: Bus, file: Path) -> None:
 
 async def release_memory_when_idle() -> None:
     """An idle process allocates too little to start a collection, and the C library keeps what was freed."""
-    rounds = 0
+    rounds = 1  # For what the start left behind.
     while True:
         used = time.process_time()
         await asyncio.sleep(_IDLE_CHECK_S)

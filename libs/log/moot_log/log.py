@@ -41,7 +41,8 @@ class Snapshots:
     def __init__(self, bus: Bus) -> None:
         self._table = bus.table("snapshots")
 
-    def prepare(self) -> None:
+    @staticmethod
+    def prepare() -> None:
         """Build the codec now, rather than during the first long conversation."""
         _codec()
 

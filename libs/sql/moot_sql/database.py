@@ -34,6 +34,7 @@ from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from moot_bus.errors import MootError, Unavailable
+from moot_bus.optional_imports import hidden
 
 _SCRUB_S = 60
 
@@ -188,8 +189,9 @@ def _upgrade(connection: Connection, version_table: str, migrations: Path) -> No
         if current and current >= newest:
             return
 
-    from alembic import command
-    from alembic.config import Config
+    with hidden("pygments"):  # Alembic's templates would take 6 MB to colour their errors.
+        from alembic import command
+        from alembic.config import Config
 
     config = Config(attributes={"connection": connection, "version_table": version_table})
     config.set_main_option("path_separator", "newline")
