@@ -90,7 +90,13 @@ def _version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.option("--version", is_flag=True, expose_value=False, is_eager=True, callback=_version, help="Show the version.")
 def moot() -> None:
-    """Run teams of AI agents on an event log. Begin with `moot up`, or `moot ask "a question"`."""
+    """Run teams of AI agents on an event log. Begin with `moot up`, or `moot ask "a question"`.
+
+    Settings come from flags, then the environment, then .env in the working folder. Commands that need a stack use the
+    one on the data folder, or at MOOT_NATS_URL. ask, chat, log, kb, leads, payments and tool start one if none runs,
+    which ends with the last command that uses it. Results go to standard output, and remarks to standard error. The
+    exit status is 1 after an error, 2 for wrong usage, and 130 after Ctrl-C.
+    """
     from moot_bus.command import import_nats
 
     import_nats()

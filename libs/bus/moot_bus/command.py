@@ -1,4 +1,9 @@
-"""The command that runs services: `moot serve SERVICE`, or `moot-SERVICE` where only that service is installed."""
+"""The command that runs services: `moot serve SERVICE`, or `moot-SERVICE` where only that service is installed.
+
+A new service is named here, in `moot_cli/launcher/workers.py`, in `moot_cli/nats_accounts.py` (its permissions), in the
+root pyproject.toml and in infra/import-rules.toml. To deploy it, add it to the files in infra/deploy and to
+tests/chaos/deployment.py.
+"""
 
 import contextlib
 import gc

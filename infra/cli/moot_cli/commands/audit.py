@@ -31,7 +31,10 @@ _PROJECTIONS = ("audit", "index", "memory", "snapshots")
 
 @click.group("audit")
 def command() -> None:
-    """Check the log against its SQL copy, or refill it from there."""
+    """Check the log against its SQL copy, or refill it from there.
+
+    These, rebuild and erase also open the services' databases, so give them the same database URLs.
+    """
 
 
 @command.command()
@@ -70,7 +73,14 @@ def verify(as_json: bool, data: DataFolder) -> None:
 @json_option
 @data_option
 def restore(as_json: bool, data: DataFolder) -> None:
-    """Put back into the log the events and files that only the SQL copy still has."""
+    """Put back into the log the events and files that only the SQL copy still has.
+
+    Open turns, approvals and handovers resume, and finished work is not done again. A conversation on which the two
+    sides disagree is left alone. It can be run again after a crash.
+
+    The copy holds only conversations, with their leads and payments. For memory, knowledge, routes and tokens, run
+    `moot import --merge` afterwards. Notifications that were still waiting are not sent.
+    """
     from moot_audit import restoring
 
     done = run(_on_copy(data, "Restoring", restoring.restore))
@@ -130,7 +140,11 @@ async def _rebuild(data: DataFolder, projections: tuple[str, ...], force: bool) 
 @json_option
 @data_option
 def erase(user_id: str, yes: bool, as_json: bool, data: DataFolder) -> None:
-    """Remove a person from the log, files, memory and SQL, for good. If it is cut short, run it again."""
+    """Remove a person from the log, files, memory and SQL, for good. If it is cut short, run it again.
+
+    The memory service must be running. Meanwhile the user can start no conversation. One with a lasting id, from a JWT
+    or a chat app, may write again afterwards, as a stranger. Earlier exports are not reached.
+    """
     from moot_contracts.text import clean
 
     if not user_id:

@@ -52,7 +52,20 @@ def command(
     as_json: bool,
     data: DataFolder,
 ) -> None:
-    """Replay recorded turns against a release, in a sandbox, and show what changes. Exits with 1 if it fails."""
+    """Replay recorded turns against a release, in a sandbox, and show what changes. Exits with 1 if it fails.
+
+    Each turn starts from the history, time, memory and context that it really had. A tool call with the recorded input
+    gets the recorded result, and any other a note that it was not run. Approvals get the recorded decision. Guards and
+    a flow's own code always run.
+
+    Changed code fails unless it is run and every changed statement is reached. That covers tools.py, the modules beside
+    it and YAML data, but not JSON or CSV files, installed packages or MCP servers. It also fails if nothing was
+    replayed, or a model could not be called. With --fail-on, `errors` counts only new ones, and `cost` only a higher
+    total.
+
+    Skipped and counted: turns that were cancelled, ran out of time or found no worker, those in which a tool returned a
+    file, and conversations with a crew.
+    """
     import asyncio
     import logging
 

@@ -48,7 +48,15 @@ def command(
     agents: bool,
     data: DataFolder,
 ) -> None:
-    """Write out the record. As JSON Lines and with no filter, it is a backup that `moot import` reads."""
+    """Write out the record. As JSON Lines and with no filter, it is a backup that `moot import` reads.
+
+    The stack can stay in use: a conversation that begins meanwhile is left out whole. The file holds personal data, so
+    it is readable by you only, and it replaces an earlier one only once it is complete. A file that NATS has damaged is
+    left out, with a warning. Settings, the operator's token, teams' folders and your own roles are not in it.
+
+    In CSV, a cell that a spreadsheet would take for a formula or a number gets a leading apostrophe. Parquet needs the
+    extra `parquet`.
+    """
     from moot_audit.exporting import Selection
     from moot_cli.cancellation import treat_sigterm_as_ctrl_c
 
@@ -136,7 +144,15 @@ def _sink(path: Path | None) -> Iterator[Callable[[bytes], object]]:
 @json_option
 @data_option
 def import_(file: Path, merge: bool, as_json: bool, data: DataFolder) -> None:
-    """Read a full export, from FILE or standard input, into an empty stack."""
+    """Read a full export, from FILE or standard input, into an empty stack.
+
+    The whole file is checked before anything is written, and an import that was cut short can be run again. Other line
+    endings and encodings read the same, but a file that has lost lines is refused. People whom this stack has erased
+    are left out.
+
+    Turns that were running go on, and what they did after the export is done again, with the same idempotency keys.
+    Routes come back too, so start the releases that they name.
+    """
     from moot_cli.cancellation import treat_sigterm_as_ctrl_c
 
     treat_sigterm_as_ctrl_c()

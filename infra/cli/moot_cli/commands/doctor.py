@@ -26,6 +26,16 @@ def command(teams: tuple[Path, ...], timeout: int | None, as_json: bool, data: D
     """Check the models, NATS, the databases, Stripe and email, and say how to fix what fails.
 
     It makes about four short calls to each model, which its provider charges for. It changes and sends nothing else.
+
+    Each model is asked for a streamed answer, a tool call and JSON. Every team is loaded, which runs its tools.py and
+    starts its MCP servers. Stripe gets one read-only request, which proves neither the key's right to write nor the
+    signing secret. The mail server is logged in to, but the sender and recipients are not tried.
+
+    It reads the settings of this folder and shell, which may not be those of a running stack. Keys and passwords are
+    masked, though one of under 8 characters only inside a URL. The exit status is 1 if something that is set up fails.
+
+    --json prints {ok, costUsd, sections}. Each of a section's checks has a name, a detail, a fix, and a status: ok,
+    warning, failed, not_set_up or skipped.
     """
     import logging
 

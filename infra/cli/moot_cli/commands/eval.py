@@ -51,7 +51,15 @@ def command() -> None:
 @click.option("--list", "only_list", is_flag=True, help="Check and list the cases, and run none.")
 @json_option
 def run(team: str, junit: Path | None, only_list: bool, as_json: bool, **given: Any) -> None:
-    """Run the cases in DIR/evals, in a sandbox. DIR may be a bundled team's name. Exits with 1 unless they pass."""
+    """Run the cases in DIR/evals, in a sandbox. DIR may be a bundled team's name. Exits with 1 unless they pass.
+
+    Each attempt is a new user. The knowledge is the team's folder, without what was uploaded. There is no fallback
+    model, and a tool that needs approval never runs. Cases cannot attach files, send signals or skip time.
+
+    The pass rate is the mean of the cases' own rates. Its 95% interval counts cases, and does not cover the judge's
+    mistakes; a model may favour its own answers. A comparison is a sign test over cases at 5%, which takes at least
+    five worse cases.
+    """
     import asyncio
     import logging
 
@@ -124,7 +132,11 @@ def _folder(name: str) -> Path:
 @json_option
 @data_option
 def add(conversation: str, turn: str | None, rubric: str | None, to: Path, as_json: bool, data: DataFolder) -> None:
-    """Make a case of a real turn, with the history and memory that it had. The file holds personal data."""
+    """Make a case of a real turn, with the history and memory that it had. The file holds personal data.
+
+    Erasure does not reach the file, and running it sends it to the model and the judge. Leave evals/ out of the folders
+    that you copy to servers. A turn in the middle of a flow is refused, and files are left out.
+    """
     from moot_agents.authoring.case_from_turn import case_from_turn
     from moot_agents.teams.files import EVALS, find_teams, spec_file
     from moot_log.store import Store

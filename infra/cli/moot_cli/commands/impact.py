@@ -32,7 +32,14 @@ _QUESTION_CHARS = 60
 @json_option
 @data_option
 def command(as_csv: bool, as_json: bool, data: DataFolder, **given: str | datetime | None) -> None:
-    """List the clients whose answers rested on a passage, document, tool, model or release."""
+    """List the clients whose answers rested on a passage, document, tool, model or release.
+
+    A turn must fit all that you give. A model's answer rests on every passage that it or a specialist was given, and a
+    reference answer on those that it quotes. A later answer may draw on an earlier search without being listed, so
+    choose days that cover the search. Rules in a tool's own data are found with --tool.
+
+    Release 0.1.0 recorded no file names, so its turns are matched by the titles that the document has now.
+    """
     from pydantic import ValidationError
 
     from moot_contracts.base import explain

@@ -68,6 +68,20 @@ def add(paths: Sequence[Path], team: str, teams: Sequence[Path], as_json: bool, 
     """Add or update files and folders: Markdown, text, HTML, PDF, DOCX, PPTX, CSV, XLSX and XLS.
 
     A file that cannot be read is reported, the rest go in, and the exit status is 1.
+
+    The same path again updates a document. A file may have 100 MB, 20,000 passages and 20 million characters, and gets
+    1 GB of memory and 120 s to be read. Its encoding is detected, with a warning if that was a guess.
+
+    Left out, with a warning: pictures, charts, comments, speaker notes, and hidden text, rows and slides. In a sheet
+    with columns for a question and its answer, other columns are left out too. Tracked changes are accepted. There is
+    no OCR, so a PDF that is mostly scanned is refused.
+
+    Lost with no warning: meaning that is only in colour, bold type or the place of a shape; linked style sheets; a
+    sheet's print header; a PDF's sticky notes and small pictures. A PDF's white text is read like any other. If a PDF
+    does not embed its Chinese font, install one on the server.
+
+    Frontmatter, a list at the end of a section, or a sheet's columns may give a title, source, url, date, review_after,
+    search_terms and status. The status `illustration` marks an invented example, which ranks lower.
     """
     from moot_search.documents import find_documents
 

@@ -90,7 +90,15 @@ def _heading(message: "Message") -> str:
 def fork(
     conversation_id: str, at: int, sandbox: bool, run_tool: tuple[str, ...], as_json: bool, data: DataFolder
 ) -> None:
-    """Start a new conversation from a point in another, and print its id."""
+    """Start a new conversation from a point in another, and print its id.
+
+    Nothing happens in a fork until its next message. What was open at that point is cancelled: a turn, a flow, an
+    approval, a handover. An ordinary fork is shown to the user, shares their memory, and has real effects.
+
+    A sandbox is left out of the figures, the inbox, notifications and the daily limits, but its model calls cost money.
+    It runs only tools that are sandbox_safe. Other tools, a graph's functions and a flow's steps (step:NAME) get the
+    outcome not_run. Guards, context blocks and a flow's own code always run.
+    """
     from moot_log import forks
     from moot_log.store import Store
 

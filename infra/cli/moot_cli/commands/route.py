@@ -98,6 +98,15 @@ def canary(
 
     It is compared with the present release on errors, tool failures, ratings, cost and latency. The stack does this by
     itself, so the command returns at once. With no RELEASE, it shows the progress and figures of canaries.
+
+    The defaults are steps of 10,25,50, each of 200 conversations and 10 minutes, a tolerance of 25% and a stall of 60
+    s. A release that has had no worker for half of MOOT_NO_WORKER_TIMEOUT is rolled back too. One `rollback` undoes a
+    promotion.
+
+    Errors include stalled and unfinished turns, crashed guards, fallbacks and reference answers. Ratings count each
+    user once, and take at least five. Forms, and flows that began earlier, are not judged. Steps above 50% judge
+    slowly, and with fewer than about 20 conversations in use even a broken release may only be held at its step. A
+    small share may cost more only because its prompt cache is cold.
     """
     from moot_bus import route_canaries
     from moot_bus.roster import roll_call

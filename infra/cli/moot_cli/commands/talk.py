@@ -51,6 +51,10 @@ def ask(
     """Ask a team one question.
 
     With `-` as TEXT, it is read from standard input. If no stack runs, one is started for the purpose.
+
+    If a model fails midway, the text so far is marked as withdrawn, so give a script --no-stream or --json. An approval
+    is asked for at the prompt or, with no input left, waits for the console. Ctrl-C cancels the turn, but never a flow
+    that waits. The exit status is 1 if the turn failed.
     """
     from moot_cli.chat import keyboard
     from moot_cli.chat.session import failure, open_session
@@ -94,6 +98,9 @@ def chat(
     """Chat with a team in the terminal.
 
     Ctrl-C stops an answer; Ctrl-D or /quit leaves. If no stack runs, one is started for the purpose.
+
+    /answer asks an open question again, and /cancel ends a flow. With a crew, /agents lists the agents, and /approve N
+    and /deny N decide a request.
     """
     from moot_cli.chat.session import open_session
     from moot_cli.chat.views import TextView, View

@@ -38,7 +38,14 @@ def command(
     borrowed: bool,
     data: DataFolder,
 ) -> None:
-    """Start NATS and every service, until Ctrl-C."""
+    """Start NATS and every service, until Ctrl-C.
+
+    A process that dies or falls silent is restarted, and clients wait meanwhile. Ctrl-C gives running turns
+    MOOT_STOP_GRACE to finish, and the rest resume at the next start. A second Ctrl-C does not wait.
+
+    A data folder holds one stack. With --reload, an edit that has a mistake is reported, and the last good version
+    keeps running.
+    """
     from moot_cli.launcher.stack import Plan, launch, start_message
     from moot_cli.local_folders import set_default_repo, set_default_workspace
 

@@ -94,6 +94,9 @@ def signal(conversation_id: str, name: str, text: str, key: str | None, as_json:
     """Send a signal to a conversation. It is kept until a flow waits for its name.
 
     With `-` as JSON, it is read from standard input.
+
+    A name has up to 64 letters, digits, dots, dashes and underscores, and the JSON up to 64,000 bytes. A conversation
+    keeps 100 unread signals. So that one flow's news never reaches the next, those are dropped when a flow ends.
     """
     from moot_contracts.events import SIGNAL_PATTERN
     from moot_followup.writing import write
