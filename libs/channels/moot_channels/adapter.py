@@ -1,4 +1,7 @@
-"""What Moot needs of a chat app. An adapter speaks its platform's API, and knows nothing of conversations."""
+"""What Moot needs of a chat app. An adapter speaks its platform's API, and knows nothing of conversations.
+
+To add a chat app, write a class `Adapter` in `adapters/`, and list its settings in `settings.py`.
+"""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field

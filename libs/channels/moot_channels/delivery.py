@@ -1,6 +1,10 @@
 """Sending a conversation's messages, one at a time and in order. Each try is in the log before it is made.
 
 Whoever starts a delivery goes on until nothing waits. If that process dies, the outbox gives its event to another.
+
+WhatsApp's API cannot recognise a repeat, so a message whose answer was lost may be shown twice, unless Meta's status
+webhook comes first. On WeChat a repeat has the same `msgid`, and Moot relies on WeCom to refuse it. Meta does not
+promise to show messages in the order in which it took them.
 """
 
 import contextlib

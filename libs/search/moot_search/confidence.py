@@ -3,6 +3,16 @@
 A long question shares words with many passages, and BM25 adds them all up. Here a passage wins by having a short
 wording (`asked_as`) that the question holds whole, by finding in it what it `needs`, and by being asked for in like
 words (`example_question`). "None of them" competes too.
+
+An article gives these in the list at the end of a section, in up to 1,000 characters each (4,000 for examples):
+
+    - asked_as: take my dog to the pool; is a puppy allowed
+    - example_question: Our labrador hates being left. Could he wait by the pool?     (a line for each)
+    - needs: pool, swim + open, hours, late        (one term of each group; an alias stands for its whole group)
+    - applies_to: gold card                        (aliases; it ranks lower if the question names only another)
+
+The weights were fitted to the consulting team's questions. On another subject they are unmeasured, and among a few
+passages too sure.
 """
 
 import math

@@ -1,4 +1,9 @@
-"""What agents may not change in a workspace, because Moot or Git would later run it outside the sandbox."""
+"""What agents may not change in a workspace, because Moot or Git would later run it outside the sandbox.
+
+A mount cannot protect a link, so commands are refused while `.env` is one, or `.git` with commits off. A protected file
+that is replaced while a command runs, as an editor does on saving, is within that command's reach. Hooks under
+`core.hooksPath`, and repositories that an agent has made, are not protected.
+"""
 
 import os
 import sys

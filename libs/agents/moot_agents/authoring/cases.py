@@ -1,4 +1,8 @@
-"""What a file in a team's `evals/` may say, and reading that folder. Errors name the file, the line and the cause."""
+"""What a file in a team's `evals/` may say, and reading that folder. Errors name the file, the line and the cause.
+
+A case's `expect` is for its last answer. For an earlier one, write the message as `{say: TEXT, expect: ...}`. A case
+also fails if its turn does not complete, or if a tool, agent or guard fails that `may_fail` does not name.
+"""
 
 import re
 from dataclasses import dataclass
@@ -75,16 +79,21 @@ class Expect(Section):
     """What must hold of one answer."""
 
     says: Annotated[list[Annotated[Texts, Field(min_length=1)]], OneOrMore] = Field(default_factory=list)
-    """Every item. Of a list within it, any one."""
+    """Every item. Of a list within it, any one.
+
+    Case, Chinese script and commas in numbers do not matter.
+    """
     never_says: Texts = Field(default_factory=list)
     matches: Patterns = Field(default_factory=list)
     never_matches: Patterns = Field(default_factory=list)
     language: Literal["en", "zh-Hans", "zh-Hant"] | None = None
     tools: Annotated[list[ToolUse], BeforeValidator(_tool_uses)] = Field(default_factory=list)
+    """Each was called, with at least the input that is given."""
     no_tools: Texts = Field(default_factory=list)
     agents: Texts = Field(default_factory=list)
     no_agents: Texts = Field(default_factory=list)
     output: JsonValue = None
+    """This and the next two: the typed output, the state report and the user's memory have at least these values."""
     state: Values = Field(default_factory=dict)
     remembers: Values = Field(default_factory=dict)
     max_usd: float | None = Field(None, ge=0)

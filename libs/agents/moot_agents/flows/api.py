@@ -32,6 +32,15 @@ class Flow:
     """The function is run again from the top after each step, so whatever has an effect or can differ must be one.
 
     A step is known by its place and its input. With a `key` it is known by that, and its input may be reworded.
+
+    Outside a step, `asyncio.sleep`, `asyncio.timeout`, threads, connections and calling a `@tool` directly are refused,
+    and the code may run for 30 s between two steps. Cancelling a task withdraws its wait or approval, but a tool that
+    has begun is seen through. Results are kept as JSON. What `say` says, and how long a wait is, may change while flows
+    are waiting.
+
+    If staff take the conversation over, a flow that waits goes on after the hand-back, and one that is running is
+    cancelled. Once the flow is cancelled, `finally` blocks can take no steps. After it has ended, the next message
+    begins another.
     """
 
     def __init__(

@@ -1,4 +1,8 @@
-"""How a model call can fail, and what is worth doing next, such as adapting to the server's dialect."""
+"""How a model call can fail, and what is worth doing next, such as adapting to the server's dialect.
+
+The errors' wording comes from documentation, source code and bug reports, and much of it is unconfirmed. So one that is
+not recognised counts as `rejected` or `transient`, by its status.
+"""
 
 import functools
 import json

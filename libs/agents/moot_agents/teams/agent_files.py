@@ -33,24 +33,55 @@ class Agent(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, frozen=True, coerce_numbers_to_str=True)
 
     name: str = Field(pattern=f"^{_NAME.pattern}$")
+    """By default the file's name."""
     description: str = ""
+    """What it does, by which a lead chooses it."""
     display_name: str = ""
+    """The name that users see."""
     model: str = "sonnet"
+    """An alias, or `PROVIDER:MODEL`.
+
+    A bare id must have a price. An alias that has none here, such as `opus`, runs on `sonnet`, with a warning.
+    """
     effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
+    """How much it thinks, from `low` to `max`.
+
+    Thinking is billed as output, and counts toward `maxTokens`.
+    """
     tools: tuple[str, ...] = ()
+    """The tools that it may call.
+
+    A list, or names with commas. `Agent(a, b)` stands for `invoke_a` and `invoke_b`.
+    """
     disallowed_tools: tuple[str, ...] = ()
+    """Tools that it may not call.
+
+    Barring part of a tool, as `run_command(rm:*)` does, bars all of it.
+    """
     max_turns: int | None = Field(None, ge=1)
+    """Its model calls in a task; 5 for a delegated agent."""
     max_tokens: int = Field(4096, ge=1)
+    """The longest reply."""
     timeout_ms: int | None = Field(None, ge=1, le=10**10)
+    """Its time for a task; 60000 for a delegated agent."""
     include: tuple[str, ...] = ()
     """Files whose text follows the prompt, relative to this one."""
     spec: PromptSpec | None = None
     """What the prompt is written from. The body, if there is one, follows it."""
     prompt: str = ""
+    """The prompt, which is usually the file's body."""
     model_retries: int = Field(2, ge=0, le=20)
+    """How often each model is tried again.
+
+    A 429 does not count.
+    """
     stop_on_tool_error: bool = False
+    """Whether a tool's error ends its work."""
     final_marker: str | None = None
-    """A reply that holds it is the answer. The user does not see it."""
+    """Text that marks a reply as its answer.
+
+    The user does not see it.
+    """
     output: Any = None
     """The name of a pydantic model in tools.py, which its answer must fit."""
 

@@ -1,4 +1,9 @@
-"""The tool names and keys of agent files that were written for Claude Code and other runtimes."""
+"""The tool names and keys of agent files that were written for Claude Code and other runtimes.
+
+Read stands for read_file and read_mediafile; Write for write_file; Edit and MultiEdit for edit_file; Glob, Grep and LS
+for search_workspace; Bash for run_command; WebFetch for extract_webpage; WebSearch for web_search. These names always
+count in `disallowedTools` and in a role. A part of a tool, such as `Bash(git log:*)`, gives nothing.
+"""
 
 import functools
 import re

@@ -62,12 +62,19 @@ class Section(BaseModel):
 
 class Limits(Section):
     max_turns: int = Field(15, ge=1)
-    """The lead's model calls in a turn."""
+    """The lead's model calls in a turn.
+
+    In `single_agent`, the mode's own limit is 10 unless one of the two is set. Where both are set, the lower wins.
+    """
     max_budget_usd: float = Field(0.50, gt=0)
-    """All agents together, in a turn."""
+    """What all agents together may spend in a turn."""
     timeout: Seconds = 600
-    """For a turn, less any wait for a person."""
+    """The time for a turn, less any wait for a person.
+
+    It starts again when the turn resumes. `single_agent` has its own default of 120 s, and a workflow of 300 s.
+    """
     handover_timeout: Seconds = 600
+    """How long a customer waits for a person."""
 
 
 class StateReport(Section):
@@ -80,11 +87,19 @@ class Compaction(Section):
     threshold_tokens: int = Field(40_000, ge=100)
     """The size of the history, less the system prompt and tools, past which older turns are summarised."""
     keep_turns: int = Field(3, ge=0)
+    """The latest turns that are not summarised."""
     model: str = "haiku"
+    """The model that summarises."""
 
 
 class McpServer(Section):
-    """`${NAME}` in a value stands for that setting."""
+    """`${NAME}` in a value stands for that setting.
+
+    `${NAME:-default}` works too. A command runs in the team's folder. Tools that the server marks read-only or
+    idempotent are retried after a crash. A server that is down is tried every 10 s, and one that has gone is started
+    again before a call. A model gets a result's text and up to 20 images and PDFs of 10 MB each; of other files, only
+    the name, type and size.
+    """
 
     type: Literal["stdio", "http"] | None = None
     command: str | None = None
@@ -107,6 +122,13 @@ class McpServer(Section):
 
 
 class Schedule(Section):
+    """Begins a conversation at set times, as the user `token:schedule:TEAM.NAME`, whose memory carries over.
+
+    Each time fires once, and does not wait for the previous one to finish. A new or resumed schedule does not fire for
+    the past. A fixed time that daylight saving skips fires when the clocks change, and one that it repeats fires once.
+    With several releases, the schedules are those of the one with the largest share.
+    """
+
     cron: Annotated[str, AfterValidator(check_cron)]
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
     """By default the team's."""
@@ -115,7 +137,9 @@ class Schedule(Section):
 
 class TeamSpec(Section):
     name: Name
+    """By default the folder's name."""
     description: str = ""
+    """What the team is for."""
     public: bool = False
     """Whether customers may use it."""
     public_workspace: bool = False
@@ -123,21 +147,37 @@ class TeamSpec(Section):
     claude_code_tools: bool = False
     """Whether names such as `Read` and `Bash` in an agent's `tools` give it the workspace's tools."""
     orchestration: dict[str, Any] = Field(default_factory=lambda: {"type": "single_agent"})
+    """The mode and its keys.
+
+    By default `single_agent`.
+    """
     releases: dict[Name, dict[Literal["orchestration"], dict[str, Any]]] = Field(default_factory=dict)
     """Other orchestrations of the same agents, which the default release's workers also serve under these names."""
     limits: Limits = Limits()
     state: StateReport | None = None
+    """Turns JSON that the lead writes inside a `tag` into a `state_update`.
+
+    A question under the key `unanswered` is listed for staff.
+    """
     context: list[ContextKind] | None = None
-    """By default the time, and whatever else the team has a source for."""
+    """The context blocks that the lead is given.
+
+    By default the time, and whatever else the team has a source for.
+    """
     compaction: Compaction = Compaction()
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    """The team's time zone."""
     schedules: dict[Name, Schedule] = Field(default_factory=dict)
     """Each begins a conversation with its message, at the times that it names."""
     actions: list[str] = Field(default_factory=list)
     """Tools that a user may run as a form."""
     guards: list[Literal["unverified_figures"]] = Field(default_factory=list)
-    """Built-in ones, which run after those of tools.py."""
+    """The built-in guards to switch on.
+
+    They run after those of tools.py.
+    """
     mcp_servers: dict[Name, McpServer] = Field(default_factory=dict)
+    """MCP servers whose tools its agents may list."""
     warm_cache: bool = False
     """Have the model cache the lead's prompt when a worker starts."""
 

@@ -86,7 +86,11 @@ class ToolContext:
     metadata: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
     """What the application gave this conversation, with a service's or an admin's token."""
     claims: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
-    """The chosen claims of the user's JWT."""
+    """The chosen claims of the user's JWT.
+
+    They are those of the token with which the user last wrote, and stay when it expires. A flow's own code keeps those
+    that it began with, while the tools that it calls get the latest.
+    """
     client_metadata: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
     """What a customer's own client sent as metadata. Nobody vouches for it."""
     by: str | None = field(default=None, kw_only=True)

@@ -29,7 +29,11 @@ def context_block(*, agents: str | Iterable[str] = (), timeout_s: float = 5) -> 
 def context_block(
     function: Function | None = None, /, *, agents: str | Iterable[str] = (), timeout_s: float = 5
 ) -> Any:
-    """Make a function of `ctx` a block. It runs before each turn or task, and returns text, or None for no block."""
+    """Make a function of `ctx` a block. It runs before each turn or task, and returns text, or None for no block.
+
+    The agent is given up to 20,000 characters of it, whenever that has changed. If it raises or outlasts `timeout_s`,
+    the model is told that the block could not be looked up, and the turn goes on. A backtest uses the recorded text.
+    """
     if timeout_s <= 0:
         raise ValueError("the timeout of a context block must be above zero")
 

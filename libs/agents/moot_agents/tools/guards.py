@@ -94,7 +94,16 @@ class Guard:
 def guard(
     kind: GuardKind, *, agents: str | Iterable[str] = (), holds: Holds = "answer", timeout_s: float = 10
 ) -> Callable[[Callable[..., Any]], Guard]:
-    """Make a function a guard: `(ctx, text)` for "input" and "output", and `(ctx, name, input)` for "tool"."""
+    """Make a function a guard: `(ctx, text)` for "input" and "output", and `(ctx, name, input)` for "tool".
+
+    Guards run in the order of the file, for the whole team unless they name `agents`. Return None to let it pass, or a
+    replacement. One that raises anything but Blocked or NeedsApproval, or outlasts `timeout_s`, blocks. With
+    `holds="nothing"` the text streams and is then corrected. An agent remembers its own wording of an answer that was
+    replaced.
+
+    An input guard also sees each form, as JSON. A form cannot wait for an approval, so a tool guard that asks for one
+    refuses it.
+    """
     if kind not in get_args(GuardKind):
         raise ValueError('say what it guards: @guard("input"), @guard("output") or @guard("tool")')
     if holds not in get_args(Holds) or (holds != "answer" and kind != "output"):

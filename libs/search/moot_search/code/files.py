@@ -1,4 +1,8 @@
-"""What of a folder may be searched: not what Git would ignore, and no secrets, as far as rules of thumb can tell."""
+"""What of a folder may be searched: not what Git would ignore, and no secrets, as far as rules of thumb can tell.
+
+Git's global ignore file is not read. Links are never followed. The masking of secrets is by heuristics, and can miss
+one.
+"""
 
 import os
 import re

@@ -1,4 +1,9 @@
-"""The queue for one model, and which waiting call goes next. Until a limit is set or met, it only counts the calls."""
+"""The queue for one model, and which waiting call goes next. Until a limit is set or met, it only counts the calls.
+
+A 429 pauses calls for its `retry-after`. They then go at the number that the provider was taking, and a limit that is
+not met for a minute is forgotten. A lead waits until a tenth of its turn's time is left, or 30 s if that is less, and
+then goes to the next model. It goes at once if the provider has let nothing through for 90 s.
+"""
 
 import asyncio
 import itertools

@@ -1,4 +1,18 @@
-"""The policy expert's part: choose the passage that answers a question, and quote it with its source and date."""
+"""The policy expert's part: choose the passage that answers a question, and quote it with its source and date.
+
+An article is quoted only at a confidence of 0.8 or more. For whoever writes one:
+
+    - Keep knowledge/en/ and knowledge/zh/ alike, passage by passage. One with a status is quoted only in its language.
+    - Give `applies_to`: its visas, or `any visa`. A passage is quoted alone, so where the answer depends on the visa,
+      open the article with a passage that gives the cases.
+    - Give `asked_as`, `needs` and a few `example_question` lines. The bundled ones are model-written.
+    - Put a subject that you do not advise on in not-covered.md. Its passages attract such questions and are not quoted.
+    - Give `status: secondary` to whatever no government page states, and say whose account it is. Mark a conclusion
+      with "our reading" (据此推断).
+    - On an expired stay, a refusal or work without permission, write a warning and send the client to a person.
+    - Give no `url` of another agency or law firm, since clients see every link. Date an undated source by the day read.
+    - If you change a heading that `situations` in reference/script.yaml names, change it there too.
+"""
 
 import re
 from dataclasses import dataclass, field, fields

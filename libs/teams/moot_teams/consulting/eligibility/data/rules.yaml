@@ -7,6 +7,10 @@
 #   near               how far short of the limit still counts as a near miss. Our choice, not the government's.
 #   en, zh-Hans        the wording. {limit:hkd} and {limit:months} insert the rule's own figures.
 #   zh-Hant            optional; converted from zh-Hans when left out.
+#
+# The wording takes its figures from the rule, so a new threshold or fee needs only its figure, date and source.
+# Beside this file, universities.yaml has the list and its short forms, and wording.yaml the other sentences. How the
+# requirements combine is in ../schemes/. The articles, and agents/coordinator.md, state the same rules in prose.
 
 # The day on which the government's pages were read. Every report shows it.
 as_of: 2026-01-20
