@@ -22,7 +22,26 @@ class Problem(Contract):
 
     status: int
     code: str
-    """Stable: match on this."""
+    """Stable: match on this.
+
+        400, 408  invalid_json, incomplete_body
+        401       unauthorized, token_expired
+        403       forbidden
+        404       not_found, unknown_team, unknown_action, unknown_attachment, page_missing
+        405       method_not_allowed
+        409       conflict, not_taken, held_by_another, already_answered, payment_open, unreadable_event
+        410       cursor_expired
+        413, 415  too_large, unsupported_file
+        422       invalid_request, invalid_cursor, invalid_input, blocked, empty_message, too_deep, empty_file,
+                  damaged_file, encrypted_file, tool_crashed
+        424       tool_failed
+        429       rate_limited, too_many_streams, spending_limit
+        500       internal_error
+        503       not_ready, overloaded, storage_full; unavailable, after which a message may or may not be stored
+
+    The routes for knowledge, payments and releases have further codes of their own. `too_large` is a JSON body or a
+    frame of over 1 MiB (AG-UI: 16 MiB; a form's input: 64 kB), and `too_deep` one that is nested over 32 deep.
+    """
     title: str
     detail: str
 

@@ -40,7 +40,7 @@ def test_one_failure_does_not_sink_its_batch(stack, chat):
 
     assert sorted(outcomes(turn)) == [("dawdle", "timeout"), ("explode", "failed"), ("look", "complete")]
     crashed, *others = results(stack)
-    assert re.fullmatch(r"KeyError \(reference \w+ in the service log\)", crashed[0])
+    assert re.fullmatch(r"KeyError \(reference \w+ in the diagnostics\)", crashed[0])
     assert (crashed[1], others) == (True, [("It took longer than 0.2 s.", True), ("saw a", False)])
     assert "no such shelf" not in json.dumps(chat.events())
 

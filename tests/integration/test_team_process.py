@@ -381,7 +381,7 @@ async def test_only_tool_failed_gives_its_text_and_the_log_has_the_rest_by_refer
     with pytest.raises(ToolFailed, match="hunter2"):
         await shop.call("fail", how="told")
     for how, kind in {"key": "KeyError", "exit": "SystemExit", "stop": "StopIteration", "moot": "MootError"}.items():
-        with pytest.raises(Crashed, match=rf"^{kind} \(reference \w+ in the service log\)$") as crashed:
+        with pytest.raises(Crashed, match=rf"^{kind} \(reference \w+ in the diagnostics\)$") as crashed:
             await shop.call("fail", how=how)
         logged = capfd.readouterr().err
         assert str(crashed.value) in logged

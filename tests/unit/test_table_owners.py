@@ -1,4 +1,8 @@
-"""Who may touch each table and the log's stream. docs/architecture.md has the same list."""
+"""Who may touch each table and the log's stream. Other code sends its owner a request.
+
+Audit is the one exception: backup and erasure must reach every table while its owner is down, so it copies rows unread.
+The NATS permissions are wider than this list, because services of 0.1.0 may run beside today's.
+"""
 
 import re
 from pathlib import Path

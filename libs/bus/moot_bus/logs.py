@@ -1,4 +1,4 @@
-"""A service's log: one line a record, naming the conversation, and holding no content and no secret."""
+"""A service's diagnostics: one line a record, naming the conversation, and holding no content and no secret."""
 
 import atexit
 import contextlib

@@ -82,7 +82,7 @@ def as_problem(error: Exception) -> HttpProblem:
 
 
 def internal_error() -> HttpProblem:
-    return HttpProblem(500, "internal_error", "The gateway failed. Its log has the cause.")
+    return HttpProblem(500, "internal_error", "The gateway failed. Its diagnostics have the cause.")
 
 
 async def respond(_: HTTPConnection, error: Exception) -> Response:

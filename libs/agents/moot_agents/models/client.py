@@ -102,7 +102,7 @@ class ModelClient:
         await self.ask(request | {"max_tokens": 0}, Reply(lambda _: None, expected_s=0), model)
 
     def report(self, model: Model, failed: ModelFailed) -> None:
-        """To the service's log and, until the model answers again, to `moot status` and the console."""
+        """To the diagnostics and, until the model answers again, to `moot status` and the console."""
         if len(key := model.provider.key or "") >= 8:
             # By its start, because the message may have been cut within it.
             failed.args = (re.sub(rf"{re.escape(key[:12])}[^\s\"',)]*", "***", str(failed)),)

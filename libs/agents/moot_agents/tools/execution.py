@@ -20,7 +20,7 @@ from moot_contracts.base import Json, explain, new_id
 logger = logging.getLogger("moot.tools")
 
 at_terminal = False
-"""Set by `moot tool`, which stores nothing and has no service log: its user is told all of an exception."""
+"""Set by `moot tool`, which stores nothing and has no diagnostics: its user is told all of an exception."""
 
 
 class TimedOut(Exception):
@@ -39,7 +39,7 @@ def report_crash(what: str, error: BaseException, level: int = logging.WARNING) 
     if at_terminal:
         where = [f"({each.filename}:{each.lineno})" for each in traceback.extract_tb(error.__traceback__)][-1:]
         return " ".join([f"{type(error).__name__}:", *str(error).split(), *where])
-    told = f"{type(error).__name__} (reference {new_id('error')} in the service log)"
+    told = f"{type(error).__name__} (reference {new_id('error')} in the diagnostics)"
     logger.log(level, "%s raised %s", what, told, exc_info=error)
     return told
 

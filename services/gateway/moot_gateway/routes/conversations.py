@@ -52,6 +52,12 @@ async def send_message(id: str, body: NewMessage, gateway: Shared, caller: Anyon
 
 @router.post("", status_code=201)
 async def create_conversation(gateway: Shared, caller: Anyone, body: NewConversation | None = None) -> ConversationRef:
+    """Starts a conversation with a team.
+
+    `metadata` has up to 16,000 bytes and never changes. From a service's or an admin's token it is the team's
+    `ctx.metadata`, and from any other its `ctx.client_metadata`. Only those two may name a `userId`. The same `key`,
+    from the same caller for the same team and user, gives the same conversation until that is erased.
+    """
     return ConversationRef(conversation_id=await chat.create_as_asked(gateway, caller, body or NewConversation()))
 
 
@@ -99,7 +105,11 @@ async def list_conversations(
 async def upload_attachment(
     id: str, request: Request, gateway: Shared, caller: Anyone, name: Annotated[str, Query(max_length=255)] = ""
 ) -> Attachment:
-    """The body is the file. Its content decides its type, whatever its name or `Content-Type` says."""
+    """The body is the file. Its content decides its type, whatever its name or `Content-Type` says.
+
+    An image is a JPEG, PNG, GIF or WebP of up to 7.5 MB and 8,000 px a side. A PDF is unencrypted, with up to 10 MB and
+    40 pages. A message's attachments may have 100,000 estimated tokens together.
+    """
     gateway.check_room()
     async with gateway.open(caller, id) as conversation:
         await chat.speak_as_user(gateway, caller, conversation)
@@ -149,5 +159,5 @@ async def run_action(
             raise
         # An exception's text is not written for customers, and can hold an address or a key.
         logger.error("%s", error, extra={"conversation_id": id})
-        detail = f"{tool} failed. The gateway's log has the cause." if caller.is_customer else str(error)
+        detail = f"{tool} failed. The diagnostics have the cause." if caller.is_customer else str(error)
         raise HttpProblem(422, error.code, detail) from None

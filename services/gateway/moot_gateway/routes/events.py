@@ -42,7 +42,10 @@ async def get_events(
     after: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=5000)] = 1000,
 ) -> Response:
-    """With `Accept: text/event-stream`, a stream in which `id` is the `seq`; `Last-Event-ID` then replaces `after`."""
+    """With `Accept: text/event-stream`, a stream in which `id` is the `seq`; `Last-Event-ID` then replaces `after`.
+
+    A stream sends a comment at least every 15 s. A page's `next` is the next page's `after`, or null.
+    """
     await gateway.check(caller, id)
     if sse.MEDIA_TYPE not in request.headers.get("accept", ""):
         page = await feed.page(gateway, caller, id, after, limit)
@@ -75,7 +78,13 @@ async def connect(socket: WebSocket, gateway: Shared) -> None:
     openapi_extra={"requestBody": {"content": {"application/json": {"schema": _INPUT}}, "required": True}},
 )
 async def run_agui(team: str, request: Request, gateway: Shared, caller: Anyone) -> Response:
-    """A thread is one conversation of this user with this team. A run with no new message resumes the stream."""
+    """A thread is one conversation of this user with this team. A run with no new message resumes the stream.
+
+    The custom event `conversation` gives its id. Every run begins with snapshots of the messages and the state. Resume
+    an approval with the payload `{"approved": true}`, and a question with its answer. While the firm decides, a flow
+    waits or a person has the conversation, the run ends, and what follows comes with the next. Files come as base64
+    `data`: no URL is fetched.
+    """
     given = parse(await read_upload(request, _MAX_BYTES))
     gateway.streams.admit(caller)
     conversation_id = await chat.create(gateway, caller, team, chat.conversation_named(caller, team, given.thread_id))

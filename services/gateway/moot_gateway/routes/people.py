@@ -42,7 +42,11 @@ async def request_handover(id: str, gateway: Shared, caller: Anyone, body: NewHa
 
 @router.post("/conversations/{id}/handover/take", status_code=202)
 async def take_handover(id: str, gateway: Shared, caller: Staff, body: ExpectedHolder | None = None) -> HandoverStatus:
-    """Asked for or not, and from a colleague too. A running turn is cancelled."""
+    """Asked for or not, and from a colleague too. A running turn is cancelled.
+
+    With `heldBy` (empty for nobody), this and a return get 409 `held_by_another` if somebody else holds it. If the
+    holder's token is revoked or expires, the conversation waits for a person again.
+    """
 
     def rule(draft: Draft, release: str) -> None:
         _check_holder(draft.state, caller, body)

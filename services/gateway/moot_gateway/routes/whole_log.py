@@ -36,6 +36,9 @@ async def get_log(
     """`after` is a cursor, or `end`. Repeat `team` and `type`, or separate their values with commas.
 
     With `Accept: text/event-stream`, a stream in which `id` is the cursor; `Last-Event-ID` then replaces `after`.
+
+    Go on while `more` is true, even after an empty page. A `conversation_erased` passes any `team`. After a lost log
+    was restored, an old cursor gets 410 `cursor_expired`: start again, and skip the events whose `id` you have.
     """
     _check_spelling(types := _names(type))
     log = WholeLog(gateway.log, _names(team), types)
