@@ -1,4 +1,31 @@
-"""How often the canary's judge is wrong, and how soon it is right: `python -m tests.bench.canary [RUNS]`."""
+"""How often the canary's judge is wrong, and how soon it is right: `python -m tests.bench.canary [RUNS]`.
+
+It runs the real judge on simulated traffic. Usual traffic is a conversation of about three related turns every 30 s,
+with errors in 1% of turns, tool failures in 2%, and 15% of users rating. With 200 runs a row (a quarter of an hour):
+
+    A release as good as the incumbent: Wrongly rolled back
+    Usual traffic: 1.0%
+    Ten turns a conversation; in 5% of conversations every turn fails: 2.5%
+    Cost and latency with a heavy tail (Pareto, 1.1): 1.5%
+    A provider's outage for a tenth of the time: 1.5%
+    300 clients whose conversations never end, with --conversations 100: 0.5%
+    One client has a tenth of the conversations, and rates down only the canary: 0%
+    Failing conversations, the tail and outages, with --tolerance 0 --steps 5,50,90 --conversations 600: 3.0%
+
+    A worse release, under usual traffic: Wrongly promoted / Its turns until the rollback: median, 95th percentile
+    A broken tool in every turn: 0% / 3, 9
+    In 1 turn of 5; of 20; of 100: 0%; 0%; 13% / 24, 44; 76, 182; 603, 1,329
+    A tool that breaks at a last step of 50%; of 90%: 0%; 0% / 29, 39; 226, 265
+    1 turn of 5 hangs: 0% / 25, 48
+    Errors in 10% of turns: 0% / 81, 196
+    Errors in 3%: 39.5% / 592, 1,465
+    60% of raters say down, not 20%: 18.5% / 514, 1,226
+    Twice the cost: 0% / 168, 437
+    1 turn of 10 costs 20 times as much: 0.5% / 242, 661
+    Three times as slow: 0% / 51, 111
+
+With `--conversations 1000`, neither the 3% of errors nor the worse ratings was promoted.
+"""
 
 import statistics
 import sys

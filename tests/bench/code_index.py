@@ -3,6 +3,11 @@
     python -m tests.bench.code_index [FOLDER]
 
 Speed is measured on a copy of FOLDER, by default SQLAlchemy's source. The right answers come from Python's own parser.
+
+On two cores, SQLAlchemy's 255,000 lines take 6.4 s, and checking them unchanged 0.01 s. The right definition comes
+first for 100% of questions that name it, 90 to 97% of those with its name as plain words, and 61 to 89% of those made
+of its docstring's first line (worst to best of four packages). These questions were used while writing the ranking and
+share their words with the code, so real ones will score lower. Only Python is measured.
 """
 
 import argparse

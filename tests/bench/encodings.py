@@ -1,4 +1,15 @@
-"""How often a short file is read exactly. Compares other detectors too, if they are installed."""
+"""How often a short file is read exactly. Compares other detectors too, if they are installed.
+
+The percentage at 4, 16 and 64 characters, each from 300 random pieces of the consulting team's articles that are not
+plain ASCII. The first three libraries are given Moot's list of encodings; the others take none.
+
+                            GB18030      Big5         Windows-1252   UTF-8          UTF-16         UTF-16, no mark
+    chardet 7.8, in Moot    99, 99, 100  98, 99, 100  100, 100, 100  100, 100, 100  100, 100, 100  0, 46, 73
+    charset-normalizer 3.5  10, 86, 100  86, 95, 100  0, 84, 100     99, 100, 100   100, 100, 100  67, 99, 100
+    bytesense 1.2           85, 98, 100  85, 99, 100  100, 100, 100  100, 100, 100  100, 100, 100  45, 55, 74
+    chardetng-py 0.3        92, 99, 100  97, 99, 99   100, 100, 100  100, 100, 100  0, 0, 0        0, 0, 0
+    faust-cchardet 3.2      0, 91, 100   92, 97, 99   8, 16, 17      100, 100, 100  100, 100, 100  0, 0, 0
+"""
 
 import contextlib
 import importlib

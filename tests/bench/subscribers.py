@@ -1,4 +1,8 @@
-"""What a subscriber that has stopped reading costs the gateway: `python -m tests.bench.subscribers`."""
+"""What a subscriber that has stopped reading costs the gateway: `python -m tests.bench.subscribers`.
+
+In one run on two shared cores, each of 50, half SSE and half WebSocket, added 0.84 MB, whether the conversation had 20
+MB or 40 MB.
+"""
 
 import asyncio
 import contextlib

@@ -1,6 +1,11 @@
 """What a simulated consultation of eight turns costs, by its log.
 
 python -m tests.bench.cost
+
+The client's messages are in consultation.yaml. Every call thinks for 300 tokens, an answer has 350, and an expert's
+report 500. The cache starts empty and does not expire, where a real one lasts minutes. No search is repeated and no
+turn needs a second round, which a real model will sometimes do. If the client twice asks for a plan, or the assessment
+expert runs on Sonnet, the consultation costs US$0.30. A question about one rule costs US$0.01 to 0.03.
 """
 
 import sys
