@@ -1,8 +1,9 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from infra.build.packages import build_page
 from tests.support.chromium import find_chromium
+from tests.support.pressing import NOTE_REFUSALS, again_if_refused
 from tests.support.stack_waiting import PATIENCE_S
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -20,12 +21,15 @@ def browser():
 
 
 @pytest.fixture
-def new_page(browser):
+def new_page(browser, monkeypatch):
     """Makes pages that share nothing. The test fails if one of them throws or breaks its content security policy."""
     contexts, faults = [], []
+    for click in ("click", "dblclick"):
+        monkeypatch.setattr(Locator, click, again_if_refused(getattr(Locator, click)))
 
     def make(**options):
         contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce", **options}))
+        contexts[-1].add_init_script(NOTE_REFUSALS)
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_S * 1000)
         page.on("pageerror", lambda error: faults.append(str(error)))

@@ -53,7 +53,7 @@ def test_three_badges_show_at_once_and_then_the_answer_streams(page, stack, hold
     hold.set()
     expect(text_of(page)).to_have_text(WHOLE)
     expect(answer(page)).to_have_attribute("aria-busy", "false")
-    assert badges(page).count() == 0
+    expect(badges(page)).to_have_count(0)
     page.reload()
     page.get_by_text("Consulted 3 specialists").click()
     expect(answer(page).get_by_role("listitem")).to_contain_text(["Done"] * 3)
@@ -61,7 +61,7 @@ def test_three_badges_show_at_once_and_then_the_answer_streams(page, stack, hold
 
 def test_stop_keeps_the_text_so_far_and_the_chat_goes_on(page, stack, hold):
     half_answered(page, stack, hold)
-    assert badges(page).count() == 0
+    expect(badges(page)).to_have_count(0)
     button(page, "Stop").click()
     expect(answer(page)).to_contain_text("Stopped")
     page.reload()
@@ -103,7 +103,7 @@ def test_badges_give_way_to_a_warning_while_the_network_is_down(page, stack, hol
     page.route("**/events*", lambda route: route.abort())
     page.evaluate("window.stop()")
     expect(page.get_by_text("Connection lost")).to_be_visible()
-    assert badges(page).count() == 0
+    expect(badges(page)).to_have_count(0)
     hold.set()
     page.unroute("**/events*")
     expect(text_of(page)).to_have_text("Done.")

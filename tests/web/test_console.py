@@ -55,8 +55,9 @@ def test_a_conversation_is_found_taken_apart_rewound_and_forked(page, stack):
     steps = page.get_by_role("table", name="Timeline").get_by_role("button")
     model = re.compile("claude")
     expect(steps).to_have_text(["Turn 1 · stable", model, "alpha", model, "look", model, model])
-    *_, tokens, cost = page.get_by_role("row").nth(1).get_by_role("cell").all_inner_texts()
-    assert tokens == f"{end['totalTokens']['input']:,} / {end['totalTokens']['output']:,}"
+    cells = page.get_by_role("row").nth(1).get_by_role("cell")
+    expect(cells.nth(-2)).to_have_text(f"{end['totalTokens']['input']:,} / {end['totalTokens']['output']:,}")
+    cost = cells.last.inner_text()
     assert float(cost.removeprefix("$")) == round(end["totalCostUsd"], 4)
     steps.nth(5).click()
     page.get_by_label("As JSON").check()

@@ -91,8 +91,7 @@ def test_staff_answer_a_question_with_a_made_up_fee_and_the_next_model_is_given_
     open_chat(page, stack, "consulting")
     say(page, question := f"My visa expired yesterday. <b>{mark}</b>")
     expect(answer(page)).to_contain_text("Unverified: HK$7,771")
-    text = answer(page).inner_text()
-    assert text.index("offence") < text.index("The fine is")
+    expect(answer(page)).to_contain_text(re.compile("offence.*The fine is", re.S))
 
     open_console(page, stack, "questions", named_token(stack, "staff")["token"])
     card = page.get_by_role("article", name="Unanswered question").filter(has_text=question)

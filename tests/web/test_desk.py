@@ -30,6 +30,7 @@ def test_a_missed_client_and_a_new_message_raise_the_badge_until_they_are_dealt_
     open_console(page, stack, "inbox", token=me)
     expect(card_of(page, missed)).to_contain_text(f"Visitor {missed.user[5:11]} · Missed")
     expect(page).to_have_title(re.compile(r"^\(\d+\)"))
+    expect(card_of(page, held)).to_be_visible()
     before = badge(page)
     # One that is held, and owes no answer, does not push a missed client down.
     assert card_of(page, missed).bounding_box()["y"] < card_of(page, held).bounding_box()["y"]

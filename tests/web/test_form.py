@@ -240,6 +240,7 @@ def test_a_holder_sees_their_dates_and_any_concern_first_and_can_keep_the_report
     expect(client.form.get_by_role("group", name="Category")).to_have_count(0)
     expect(client.verdict("Mainland Talents")).to_contain_text(re.compile(f"Meets the criteria.*{CONVICTION}"))
     far = client.form.get_by_role("region", name="Out of reach").get_by_role("group")
+    expect(far.first).to_be_visible()
     assert {each.bounding_box()["height"] < 30 for each in far.all()} == {True}
     assert not overflows(page)
 

@@ -140,3 +140,25 @@ def test_send_does_not_become_stop_and_delete_all_does_not_pass_its_confirmation
     page.thaw()
     button(page, "Yes, delete everything").click()
     expect(page.get_by_text("Nothing is remembered about you.")).to_be_visible()
+
+
+def test_a_button_that_stays_in_place_while_the_rest_scrolls_is_still_ready(page_in_slow_time, stack):
+    open_chat(page := page_in_slow_time(), stack, "consulting")
+    page.get_by_role("button", name="Eligibility check").first.click()
+    form = page.get_by_role("dialog")
+    form.locator("[name=nationality]").select_option("CN")
+    button(form, "Continue").click()
+    expect(form.locator("[name=nationality]")).to_have_count(0)
+    form.get_by_role("group", name="Top Talent Pass, Category B").locator("summary").click()
+    form.locator("summary").last.scroll_into_view_if_needed()
+    spot = centre(go_on := button(form, "Continue"))
+    expect(go_on).to_be_enabled()
+    asked = form.locator(f"[name={form.locator('[name]').first.get_attribute('name')}]")
+    page.wait_for_timeout(200)  # Scrolling that closely follows a change of the content is not the person's own.
+    page.freeze()
+    scroll_up = "box => { while (!box.scrollTop) box = box.parentElement; box.scrollTop -= 40 }"
+    go_on.evaluate(scroll_up)
+    box = go_on.bounding_box()
+    assert box["y"] + box["height"] / 2 == pytest.approx(spot[1], abs=1)
+    page.mouse.click(*spot)
+    expect(asked).to_have_count(0)

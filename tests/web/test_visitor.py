@@ -93,14 +93,14 @@ def test_a_returning_visitor_reads_staffs_reply_as_written_and_only_staff_see_na
     expect(listed := visitor.get_by_role("button", name="My money")).to_contain_text("New reply")
     button(visitor, "Read it").click()
     reply = visitor.get_by_role("article", name="Member of staff")
-    assert reply.locator("p").inner_text() == text
+    expect(reply.locator("p")).to_have_js_property("innerText", text)
     links = reply.get_by_role("link").evaluate_all("links => links.map(a => a.href)")
     assert links == ["https://example.com/a_b?c=1", "https://www.example.com/", "mailto:a@example.com"]
     expect(button(visitor, "Not helpful")).to_have_attribute("aria-pressed", "true")
     expect(reply.locator("time")).to_have_attribute("datetime", chat.events("human_message")[0]["at"])
     expect(visitor.get_by_text("AI-generated")).to_have_count(1)
     expect(visitor.get_by_role("log")).to_contain_text(re.compile("Approved.*Refunded.*has joined"))
-    assert visitor.get_by_text("We have asked").count() == 0
+    expect(visitor.get_by_text("We have asked")).to_have_count(0)
     assert staff["name"] not in visitor.content()
     chat.wait_for("replies_seen")
     button(visitor, "New conversation").click()

@@ -61,14 +61,19 @@ function look(button: Element): Seen {
   if (scrolled.height !== last.scrolled.height) last.reflowedAt = now;
   // The person's own scrolling is no surprise. That which follows a change of the content is.
   if (now - last.reflowedAt > LOOK_EVERY_MS * 1.5) {
-    last.x -= scrolled.x - last.scrolled.x;
-    last.y -= scrolled.y - last.scrolled.y;
+    last.x += carried(x - last.x, last.scrolled.x - scrolled.x);
+    last.y += carried(y - last.y, last.scrolled.y - scrolled.y);
   }
   if (Math.hypot(x - last.x, y - last.y) > SLACK_PX) Object.assign(last, { x, y, movedAt: now });
   seen.set(button, Object.assign(last, { meaning, scrolled }));
   const settling = isRecent(last.changedAt, last.movedAt, last.firedAt);
   if (settling !== (button.ariaDisabled === "true")) button.ariaDisabled = settling ? "true" : null;
   return last;
+}
+
+/** How much of a move the scrolling explains. A sticky or fixed button goes only part of the way, or none of it. */
+function carried(move: number, scroll: number): number {
+  return Math.min(Math.max(move, Math.min(scroll, 0)), Math.max(scroll, 0));
 }
 
 /** A button that a dialog covered appears when the dialog closes. */
