@@ -81,12 +81,6 @@ class PaymentLink(FollowedUp):
     """The payment provider's id of the link."""
 
 
-class PaymentLinkReserved(PaymentLink):
-    """A link was opened, and nobody has seen it yet. Of a user's links for one product, the first in the log counts."""
-
-    type: Literal["payment_link_reserved"] = "payment_link_reserved"
-
-
 class PaymentLinkCreated(PaymentLink):
     """Where the user can pay."""
 

@@ -1,7 +1,7 @@
 """How an event changes a row of `records`.
 
-After a restore, conversations come one after another and not in the order of time, and the rows may be there already.
-So the result must be the same in any order of conversations, and when an event is folded again.
+Across partitions, and after a restore, conversations do not come in the order of time, and the rows may be there
+already. So the result must be the same in any order of conversations, and when an event is folded again.
 """
 
 from datetime import timedelta
@@ -22,7 +22,7 @@ from moot_contracts import events as e
 from moot_contracts.base import Json
 from moot_contracts.subjects import is_sandbox, key_of
 
-EVENTS: tuple[str, ...] = ("lead_recorded", "payment_link_reserved", "payment_link_created", "payment_recorded")
+EVENTS: tuple[str, ...] = ("lead_recorded", "payment_link_created", "payment_recorded")
 EVENTS += ("payment_link_closing", "client_noted", "client_changed", "message_scheduled")
 EVENTS += ("notification_refused", "notification_retried")
 
@@ -41,7 +41,6 @@ class Change(NamedTuple):
     event: e.Event
     user_id: str
     team: str
-    is_restored: bool = False
 
 
 def is_folded(record: Json) -> bool:
@@ -128,10 +127,6 @@ def _payments(change: Change, known: list[Payment]) -> list[Payment]:
         return [each.model_copy(update=closing) if each.payment_id == event.payment_id else each for each in known]
     assert isinstance(event, e.PaymentLink | e.PaymentRecorded)
     if (payment := next((each for each in known if each.payment_id == event.payment_id), None)) is None:
-        # A restored reservation cannot say whether it came first. If it did, the link was shown, which is an event too.
-        is_taken = any(each.status == "paid" or (each.expires_at or event.at) > event.at for each in known)
-        if isinstance(event, e.PaymentLinkReserved) and (is_taken or change.is_restored):
-            return known
         given = event.model_dump(include=set(Payment.model_fields), by_alias=False)
         known = [payment := Payment(**given, user_id=change.user_id, team=change.team, created_at=event.at), *known]
     if isinstance(event, e.PaymentRecorded) and payment.status != "paid":

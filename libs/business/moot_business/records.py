@@ -31,7 +31,7 @@ from moot_business.fold import EVENTS, Change, fold_row, is_folded, kind_of, mer
 from moot_contracts import subjects
 from moot_contracts.base import Contract, now
 from moot_contracts.events import is_unreadable, parse_event
-from moot_log.copying import IMPORTED, REFILLED
+from moot_log.copying import IMPORTED
 from moot_log.cursor import START, Cursor, Position
 from moot_log.forks import FORKED
 from moot_log.projection import Checkpoint, Projection
@@ -130,8 +130,7 @@ async def _changes(store: Store, after: Position) -> tuple[dict[str, list[Change
             found = [each for each in found if each.event.conversation_id != key]
         events = [each for each in events if each.seq > fork_seq and not is_unreadable(each)]
         if events and not await _erasure(store, key) and "userId" in (first := await store.first_event(key)):
-            is_restored = REFILLED.keys() <= headers.keys()
-            found += [Change(each, first["userId"], first["team"], is_restored) for each in events]
+            found += [Change(each, first["userId"], first["team"]) for each in events]
     changes: dict[str, list[Change]] = {}
     for change in found:
         changes.setdefault(row_key(change), []).append(change)

@@ -15,7 +15,7 @@ from moot_business.contracts import Payment
 from moot_business.firm import Firm
 from moot_business.money import money, smallest_units
 from moot_contracts.base import Json, now
-from moot_contracts.events import LeadRecorded, PaymentLinkCreated, PaymentLinkReserved
+from moot_contracts.events import LeadRecorded, PaymentLinkCreated
 from moot_contracts.subjects import is_sandbox, key_of
 from moot_contracts.text import clean
 
@@ -131,14 +131,16 @@ async def create_payment_link(ctx: ToolContext) -> Json:
     # Not imported with the module, which every load of a team reads.
     from moot_business.payments import remember_payment, standing
     from moot_business.records import read_payments
+    from moot_business.reservations import reserve_link
 
     require_conversation(ctx)
     bus = await ctx.runtime.connect()
     if (payment := standing(await read_payments(bus, ctx.user_id), str(ctx.firm.product))) is None:
         ours = await _open_link(ctx)
-        await ctx.runtime.write(lambda draft: draft.add(PaymentLinkReserved(**_link(ours))))
-        payment = standing(await read_payments(bus, ctx.user_id), ours.product)
-        if payment is None:
+        known = await read_payments(bus, ctx.user_id)
+        closed = [each.payment_id for each in known]
+        payment = standing(known, ours.product) or await reserve_link(bus, ours, closed)
+        if payment.status != "paid" and (payment.expires_at or now()) <= now():
             raise ToolFailed("The link expired at once. Try again.")
         if payment.payment_id != ours.payment_id:
             # Another conversation came first, and nobody has seen this link.

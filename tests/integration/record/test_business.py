@@ -1,5 +1,6 @@
 """Leads and payments are folded from the log, whatever has happened to it or to their table."""
 
+import asyncio
 import itertools
 from datetime import timedelta
 
@@ -17,6 +18,7 @@ from moot_business.fold import fold_row
 from moot_business.leads import read_leads
 from moot_business.payments import record_payment, standing
 from moot_business.records import read_contacts, read_payments
+from moot_business.reservations import reserve_link
 from moot_business.stripe_checkout import stripe_id
 from moot_contracts import events as e
 from moot_contracts.base import now
@@ -51,7 +53,7 @@ async def shown(record):
 
 async def test_a_reader_sees_the_same_before_and_after_the_rows_are_stored_and_when_they_are_folded_again(record):
     key = await record.create()
-    await add(record, key, e.LeadRecorded(consent="Yes", phone="91234567"), e.PaymentLinkReserved(**link("a")))
+    await add(record, key, e.LeadRecorded(consent="Yes", phone="91234567"), e.PaymentLinkCreated(**link("a")))
     await store_rows(record)
     await add(record, key, e.LeadRecorded(consent="Sure", name="Ann"))
     await add(record, key, e.PaymentRecorded(payment_id="pay_a", by="stripe", **SALE))
@@ -68,13 +70,11 @@ async def test_a_reader_sees_the_same_before_and_after_the_rows_are_stored_and_w
     assert await shown(record) == before
 
 
-async def test_they_come_back_with_a_restored_log_and_the_link_that_lost_a_race_does_not(record, nats_server, data):
-    # A restore takes conversations in the order of their ids, so the loser's comes first.
-    loser, winner = sorted([await record.create(), await record.create()])
+async def test_they_come_back_with_a_restored_log(record, nats_server, data):
+    # A restore takes conversations in the order of their ids, so the later lead comes first.
+    other, winner = sorted([await record.create(), await record.create()])
     await add(record, winner, e.LeadRecorded(consent="Old", name="A", phone="91234567"))
-    await add(record, loser, e.LeadRecorded(consent="New", name="Ann"))
-    await add(record, winner, e.PaymentLinkReserved(**link("won")))
-    await add(record, loser, e.PaymentLinkReserved(**link("lost")))
+    await add(record, other, e.LeadRecorded(consent="New", name="Ann"))
     await add(record, winner, e.PaymentLinkCreated(**link("won")))
     contacts, payments = await shown(record)
     assert [each.payment_id for each in payments] == ["pay_won"]
@@ -153,9 +153,7 @@ async def test_a_correction_survives_conversations_that_are_folded_out_of_order(
 
 async def test_a_link_that_was_shown_is_kept_beside_one_that_a_worker_of_0_1_0_stored_meanwhile(record):
     await store_rows(record)
-    await add(
-        record, key := await record.create(), e.PaymentLinkReserved(**link("new")), e.PaymentLinkCreated(**link("new"))
-    )
+    await add(record, key := await record.create(), e.PaymentLinkCreated(**link("new")))
     old = Payment(**link("old"), user_id="ann", team="shop", conversation_id=key, created_at=now())
     await record.bus.table("records").put(
         f"{key_of('ann')}.payments.{key_of('Review')}", Payments(payments=[old]).encode()
@@ -166,7 +164,7 @@ async def test_a_link_that_was_shown_is_kept_beside_one_that_a_worker_of_0_1_0_s
 
 async def test_a_reader_waits_for_a_replica_that_lacks_its_write(record, monkeypatch):
     await store_rows(record)
-    await add(record, await record.create(), e.PaymentLinkReserved(**link("a")))
+    await add(record, await record.create(), e.PaymentLinkCreated(**link("a")))
     page, answers = record.bus.reader.page, itertools.cycle([False, False, True])
 
     async def lagging(stream, *arguments, **options):
@@ -201,3 +199,13 @@ async def test_a_restore_and_then_an_import_bring_back_what_only_the_rows_had(re
         await store_rows(later)
         assert await shown(later) == before
         assert len(await later.bus.table("records").rows()) == 2
+
+
+async def test_of_links_that_are_opened_at_once_all_get_the_same_until_it_is_closed_or_expires(record):
+    async def reserve(name, closed=(), **fields):
+        ours = Payment(**link(name, **fields), user_id="ann", team="shop", conversation_id=name, created_at=now())
+        return (await reserve_link(record.bus, ours, closed)).payment_id
+
+    [first] = set(await asyncio.gather(*map(reserve, "abcdef")))
+    assert await reserve("g", [first], expires_at=now()) == "pay_g"
+    assert await reserve("h") == "pay_h"
