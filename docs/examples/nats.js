@@ -16,14 +16,18 @@ const valid = addFormats(new Ajv({ strict: false })).compile(schema);
 const { NATS_URL: servers, NATS_USER: user, NATS_PASSWORD: pass } = process.env;
 const nats = await connect({ servers, user, pass, maxReconnectAttempts: -1 });
 const { direct } = await jetstreamManager(nats);
+// In a log with several partitions, an id's ending says which stream has the conversation.
+const partition = /_p(\d+)$/.exec(conversationId)?.[1];
+const stream = partition ? `MOOT_LOG_${partition}` : "MOOT_LOG";
+const events = partition ? `moot.events-${partition}` : "moot.events";
 let position = 0;
 
 /** Print what the stream holds after `position`. One message is one commit: an array of events. */
 async function catchUp() {
   for (;;) {
-    const commit = await direct.getMessage("MOOT_LOG", {
+    const commit = await direct.getMessage(stream, {
       seq: position + 1,
-      next_by_subj: `moot.events.${conversationId}.>`,
+      next_by_subj: `${events}.${conversationId}.>`,
     });
     if (!commit) return;
     position = commit.seq;

@@ -13,6 +13,9 @@ from moot_client import Client
 from tests.chaos.deployment import DEPLOY, NODES, Deployment
 from tests.chaos.load import USERS, Load, consult
 from tests.chaos.test_deploys import pytestmark, replace  # noqa: F401 - the same marks apply here
+from tests.e2e.test_partitions import one_in_each
+from tests.support.stack import TEAMS, Stack
+from tests.support.workshop import script
 
 RELEASE = "0f6f080"
 # The gateway comes first and goes back last, because it hosts followup, which the newer workers rely on.
@@ -90,3 +93,21 @@ async def test_the_release_works_under_todays_nats_permissions(deployment, model
 
     assert load.of("error", "tool_error") == []
     assert [node for node in NODES if "Violation" in running[node].log.read_text()] == []
+
+
+def test_a_data_folder_that_the_release_made_opens_and_grows_to_four_partitions(tmp_path, model, release):
+    teams = tmp_path / "source" / TEAMS.relative_to(TEAMS.parents[1]) / "workshop"
+    stack = Stack(tmp_path / "stack", model, teams=[teams], env=release[1])
+    script(model, lead=["Noted."])
+    try:
+        (old := stack.start().chat("workshop", "bob")).ask("Before")
+        before = old.events()
+        stack.stop()
+        stack.env |= {"PYTHONPATH": None, "MOOT_LOG_PARTITIONS": "4"}
+        for chat in (old, *one_in_each(stack.start()).values()):
+            assert chat.ask("After").text == "Noted."
+        assert old.events()[: len(before)] == before
+        stack.moot("audit", "verify")
+        assert stack.call("GET", "/v1/stats")["total"]["turns"] == 6
+    finally:
+        stack.stop()

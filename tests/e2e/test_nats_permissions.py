@@ -45,6 +45,8 @@ def test_the_committed_accounts_are_the_generated_ones():
     [
         ("memory", "moot.events.conv_0.log"),
         ("memory", "$JS.API.DIRECT.GET.MOOT_LOG"),
+        ("memory", "moot.events-1.conv_0_p1.log"),
+        ("gateway", "$JS.API.STREAM.MSG.DELETE.MOOT_LOG_1"),
         ("context", "$KV.moot_memory.someone.fact"),
         ("specialists", "$JS.API.DIRECT.GET.KV_moot_tokens"),
         ("specialists", "$KV.moot_routes.other"),

@@ -75,7 +75,7 @@ async def messages(stack):
                 "headers": {name: value for name, value in stored.headers.items() if not name.startswith("Nats-")},
                 "base64": b64encode(stored.data).decode(),
             }
-            for stream in streams.configurations()
+            for stream in streams.configurations(bus.partitions.count)
             async for stored in bus.reader.read(stream.name, ">")
         ]
 

@@ -16,7 +16,8 @@ from moot_audit.stats import compute_stats
 from moot_bus.settings import DataFolder
 from moot_contracts.audit import StatsQuery
 from moot_contracts.events import Event, parse_event
-from moot_contracts.subjects import key_of
+from moot_contracts.subjects import EVENTS, conversation_of, key_of, partition_of
+from moot_log.cursor import scan_all
 from moot_log.transcript import Transcriber
 from moot_memory.projection import Projection
 from tests.support.record import open_record
@@ -73,6 +74,8 @@ async def check_the_rest(record, data, shown):
 async def load_streams(record, version, only=""):
     for each in json.loads(frozen(version, "streams.json")):
         if each["subject"].startswith(only):
+            if each["subject"].startswith(f"{EVENTS}-"):
+                await record.log.bus.partitions.grow_to(partition_of(conversation_of(each["subject"])) + 1)
             await record.bus.js.publish(each["subject"], b64decode(each["base64"]), headers=each["headers"] or None)
 
 
@@ -114,3 +117,24 @@ async def test_an_earlier_database_opens_and_refills_a_log(
         await check_conversations(record, shown)
         await load_streams(record, version, only="$KV.")
         await check_the_rest(record, data, shown)
+
+
+@every_version
+async def test_an_earlier_log_grows_to_four_partitions_unchanged(
+    nats_server, tmp_path, monkeypatch, version
+):
+    shown, data = json.loads(frozen(version, "shown.json")), DataFolder(tmp_path / "data")
+    async with open_record(nats_server, data) as record:
+        await load_streams(record, version)
+        await record.copy.catch_up()
+        before = [each[:3] async for each in scan_all(record.log)]
+    monkeypatch.setenv("MOOT_LOG_PARTITIONS", "4")
+    async with open_record(nats_server, data) as record:
+        await check_conversations(record, shown)
+        await check_the_rest(record, data, shown)
+        new = set()
+        while len(set(map(partition_of, new))) < 4:
+            new.add(key := await record.create())
+            await record.turn(key, "Hello")
+        assert [each[:3] async for each in scan_all(record.log) if each.conversation_id not in new] == before
+        assert (await verify(record.copy)).ok

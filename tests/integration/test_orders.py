@@ -7,7 +7,8 @@ import pytest
 
 from moot_bus import streams
 from moot_bus.bus import Bus
-from moot_bus.orders import Done, Orders, ensure_consumer
+from moot_bus.consumers import ensure_consumer
+from moot_bus.orders import Done, Orders
 from moot_bus.settings import NatsAccess
 from moot_contracts import subjects
 from moot_contracts.subjects import Address
@@ -109,3 +110,13 @@ async def test_pulling_goes_on_once_a_deleted_consumer_is_back(hire):
     await ensure_consumer(hands.bus, SHOP)
     await until(lambda: hands.taken)
     assert hands.taken == [(1, 1)]
+
+
+async def test_a_running_worker_takes_orders_from_new_partitions_even_at_the_same_position(hire):
+    hands, other = await hire(), await hire()
+    await other.orders.stop()
+    await other.bus.partitions.grow_to(3)
+    for partition in range(3):
+        await other.bus.js.publish(subjects.commit(subjects.in_partition("conv", partition), SHOP), b"[]")
+    await until(lambda: len(hands.taken) == 3)
+    assert [position for position, _ in hands.taken] == [1, 1, 1]

@@ -142,3 +142,15 @@ async def test_a_turn_is_given_up_only_if_the_receiver_says_that_it_is_gone(log,
         receiver.refuses.clear()
         await drained(log)
     assert bool(receiver.taken) != is_final
+
+
+async def test_a_turn_is_sent_from_a_partition_that_was_added_while_nobody_sent(log, receiver, reporting):
+    await log.bus.partitions.grow_to(2)
+    await turn(log, "c_p1", "Before.")
+    async with reporting():
+        pass
+    await turn(log, "d_p2", "In a new one.")
+    for _ in range(2):  # The second start finds the consumers there.
+        async with reporting():
+            await drained(log)
+    assert [each["text"] for each in receiver.turns()] == ["In a new one."]

@@ -21,6 +21,7 @@ from moot_log.decisions.messages import accept_message
 from moot_log.decisions.ordering import start_turn
 from moot_log.draft import Draft
 from moot_log.listing import list_conversation, summary_of
+from moot_log.placing import fresh_id
 from tests.support.blocks import COMPRESSED, decompressed
 
 
@@ -69,7 +70,7 @@ class Record:
 
     async def create(self, user="ann", team="shop", **fields):
         created = e.ConversationCreated(user_id=user, team=team, **fields)
-        conversation_id = new_id("conv")
+        conversation_id = fresh_id(self.log)
         [created] = await self.write(conversation_id, lambda draft: draft.add(created))
         await list_conversation(self.bus, summary_of(created))
         return conversation_id
@@ -120,7 +121,8 @@ class Record:
     async def publish(self, conversation_id, data):
         """Past every check that Moot's own writers make."""
         data = data if isinstance(data, bytes) else json.dumps(data).encode()
-        return (await self.bus.js.publish(f"{subjects.EVENTS}.{conversation_id}.log", data)).seq
+        start = subjects.events(subjects.partition_of(conversation_id))
+        return (await self.bus.js.publish(f"{start}.{conversation_id}.log", data)).seq
 
     async def events(self):
         """The whole log, by conversation."""

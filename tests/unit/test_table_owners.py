@@ -20,7 +20,7 @@ OWNERS = {
     "conversations": ("moot_gateway/directory", "moot_log/listing"),
     "knowledge": ("moot_context/",),
     "memory": ("moot_memory/",),
-    "records": ("moot_business/records",),
+    "records": ("moot_business/records", "moot_business/reservations"),
     "routes": ("moot_bus/",),
     "schedules": ("moot_log/schedules",),
     "snapshots": ("moot_log/",),
@@ -44,6 +44,6 @@ def test_only_its_owner_opens_a_table():
 
 
 def test_only_the_log_and_the_bus_name_the_stream():
-    naming = {path for path, source in SOURCES.items() if re.search(r"streams\.LOG|\bMOOT_LOG\b", source)}
+    naming = {path for path, source in SOURCES.items() if re.search(r"streams\.(LOG|log)|\bMOOT_LOG\b", source)}
     assert "moot_log/store.py" in naming
     assert {path for path in naming if not path.startswith(("moot_log/", "moot_bus/"))} == {"moot_cli/nats_accounts.py"}

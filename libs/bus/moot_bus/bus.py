@@ -16,6 +16,7 @@ from nats.aio.client import Client
 from moot_bus import streams
 from moot_bus.cancelling import keep_cancels, within
 from moot_bus.errors import MootError, Unavailable
+from moot_bus.partitions import Partitions
 from moot_bus.reading import Reader
 from moot_bus.requesting import Answering, ask
 from moot_bus.requesting import undecoded as undecoded
@@ -37,6 +38,7 @@ class Bus:
         self.broker, self.client = broker, client
         self.js = client.jetstream(timeout=3)
         self.reader = Reader(client)
+        self.partitions = Partitions(client, self.js)
         self.routes = Routes(self.table("routes"))
         self.on_reconnect = on_reconnect
         """Called when the connection is back, and messages may have been missed."""
@@ -113,10 +115,12 @@ class Bus:
             # An older one ignores the header that keeps two writers from both winning.
             raise MootError(f"nats-server {version.major}.{version.minor} is too old: Moot needs 2.12 or later")
         await self.reader.start()
+        await self.partitions.listen()
         deadline = time.monotonic() + patience_s
         while True:
             try:
                 await streams.create_missing(self.js)
+                await self.partitions.prepare()
                 await self.routes.refresh()
                 break
             except (nats.errors.Error, Unavailable) as error:
@@ -128,6 +132,8 @@ class Bus:
                     raise Unavailable("JetStream", "it did not answer; in a cluster, most nodes must be up") from error
                 await asyncio.sleep(0.25)
         self.spawn(self.routes.keep_fresh())
+        self.spawn(self.partitions.keep_fresh())
+        self.on_reconnect.add(self.partitions.doubt)
 
     async def _close(self) -> None:
         for task in self._tasks:

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import nats.errors
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
-from nats.js import api
 
 from moot_bus import kill_points, logs, streams
 from moot_bus.bus import Bus
+from moot_bus.consumers import ack_wait_s, ensure_consumer
 from moot_bus.errors import Unavailable, UnreadableEvent
 from moot_bus.reading import Stored
 from moot_bus.service_settings import ServiceSettings
@@ -26,7 +26,7 @@ logger = logging.getLogger("moot.orders")
 _MOST = 32
 _EXPIRED = "408"
 _LATE_S = 0.5
-_RETRY_S = 0.25
+_RETRY_S, _GROWTH_RETRY_S = 0.25, 1
 
 
 @dataclass(frozen=True)
@@ -56,28 +56,6 @@ Disposition = Done | Lost | Later
 Handler = Callable[[Delivery], Awaitable[Disposition]]
 
 
-def ack_wait_s() -> float:
-    return ServiceSettings.read().ack_wait
-
-
-async def ensure_consumer(bus: Bus, address: Address | None, name: str | None = None) -> str:
-    """The durable consumer that workers at this address share. With none, it has every commit from now on."""
-    name = name or "~".join(address or ())
-    await bus.js.add_consumer(
-        streams.LOG,
-        api.ConsumerConfig(
-            durable_name=name,
-            filter_subject=subjects.orders(address) if address else f"{subjects.EVENTS}.>",
-            deliver_policy=api.DeliverPolicy.ALL if address else api.DeliverPolicy.NEW,
-            ack_policy=api.AckPolicy.EXPLICIT,
-            ack_wait=ack_wait_s(),
-            max_ack_pending=-1,
-            max_deliver=-1,
-        ),
-    )
-    return name
-
-
 class Pull:
     """Asks a consumer for many orders in one request: with one each, a busy worker takes them too slowly.
 
@@ -85,11 +63,13 @@ class Pull:
     """
 
     def __init__(
-        self, bus: Bus, consumer: str, expires_s: float, room: Callable[[], Awaitable[int]], take: Callable[[Msg], None]
+        self, bus: Bus, stream: str, consumer: str, room: Callable[[], Awaitable[int]], take: Callable[[Msg], None]
     ) -> None:
         """`room` waits until some orders can be taken, and says how many. Each is given to `take` as it arrives."""
-        self._bus, self._expires_s, self._free_slots, self._take = bus, expires_s, room, take
-        self._subject = f"$JS.API.CONSUMER.MSG.NEXT.{streams.LOG}.{consumer}"
+        self._bus, self._free_slots, self._take = bus, room, take
+        # It expires well within the acknowledgement wait, so that a frozen worker is not sent its own orders again.
+        self._expires_s = ack_wait_s() / 2
+        self._subject = f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}"
         self._inbox, self._reply = bus.client.new_inbox(), ""
         self.owed = 0
         """How many more the open request may bring."""
@@ -144,21 +124,38 @@ class Orders:
     def __init__(self, bus: Bus, handler: Handler) -> None:
         self._bus, self._handler = bus, handler
         self._slots = int(ServiceSettings.read().worker_slots)
-        self._held: dict[int, tuple[Msg, asyncio.Task[None]]] = {}
+        self._held: dict[tuple[str, int], tuple[Msg, asyncio.Task[None]]] = {}
+        """By stream and position."""
         self._pulls: list[Pull] = []
+        self._growing: list[asyncio.Task[None]] = []
         self._slot_freed = asyncio.Event()
         self._heartbeats = bus.spawn(self._send_heartbeats())
 
     async def pull(self, address: Address | None, consumer: str | None = None) -> None:
         async def recreate(_: Msg) -> None:
-            # A log that was deleted took its consumers with it.
+            # A log that was deleted took its partitions and their consumers with it.
+            await self._bus.partitions.grow_to(self._bus.partitions.count)
             await ensure_consumer(self._bus, address, consumer)
 
-        name = await ensure_consumer(self._bus, address, consumer)
+        async def pull_from(first: int) -> int:
+            count = self._bus.partitions.count
+            name = await ensure_consumer(self._bus, address, consumer)
+            for partition in range(first, count):
+                self._pulls.append(pull := Pull(self._bus, streams.log(partition), name, self._free_slots, self._begin))
+                await pull.start()
+            return count
+
+        async def follow_growth(count: int) -> None:
+            while True:
+                await self._bus.partitions.more_than(count)
+                try:
+                    count = await pull_from(count)
+                except nats.errors.Error as error:
+                    logger.warning("a new partition of the log cannot be read (%s); trying again", error)
+                    await asyncio.sleep(_GROWTH_RETRY_S)
+
+        self._growing.append(self._bus.spawn(follow_growth(await pull_from(0))))
         await self._bus.client.subscribe(subjects.FORGET, cb=recreate)
-        # It expires well within the acknowledgement wait, so that a frozen worker is not sent its own orders again.
-        self._pulls.append(pull := Pull(self._bus, name, ack_wait_s() / 2, self._free_slots, self._begin))
-        await pull.start()
 
     @contextlib.contextmanager
     def slot_lent(self) -> Iterator[None]:
@@ -172,6 +169,8 @@ class Orders:
 
     async def stop(self) -> None:
         """Take no more orders, let those in progress finish for a while, and hand the rest back."""
+        for task in self._growing:
+            task.cancel()
         with contextlib.suppress(TimeoutError, nats.errors.Error):
             async with asyncio.timeout(2):
                 await asyncio.gather(*(pull.stop() for pull in self._pulls))
@@ -191,14 +190,14 @@ class Orders:
         return free
 
     def _begin(self, message: Msg) -> None:
-        position = message.metadata.sequence.stream
-        if position in self._held:
+        key = message.metadata.stream, message.metadata.sequence.stream
+        if key in self._held:
             # Delivered again while still in progress, after a stall or a NATS restart: carry on.
-            self._held[position] = message, self._held[position][1]
+            self._held[key] = message, self._held[key][1]
         else:
-            self._held[position] = message, asyncio.create_task(self._work(position, message))
+            self._held[key] = message, asyncio.create_task(self._work(*key, message))
 
-    async def _work(self, position: int, message: Msg) -> None:
+    async def _work(self, stream: str, position: int, message: Msg) -> None:
         commit = Stored(position, message.subject, message.data, message.headers or {})
         logs.conversation.set(subjects.conversation_of(message.subject))
         disposition: Disposition = Later(0)
@@ -211,7 +210,7 @@ class Orders:
                 logger.exception("order %d failed, and will be tried again", position)
             disposition = Later(min(message.metadata.num_delivered, 30))
         finally:
-            message, _ = self._held.pop(position)
+            message, _ = self._held.pop((stream, position))
             self._slot_freed.set()
             with contextlib.suppress(nats.errors.Error):
                 match disposition:

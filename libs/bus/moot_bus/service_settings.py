@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from moot_bus.environment import parse_number, parse_switch
 from moot_bus.errors import MootError
 from moot_contracts.base import describe
+from moot_contracts.subjects import MAX_PARTITIONS
 
 Positive = Annotated[float, BeforeValidator(parse_number)]
 Switch = Annotated[bool, BeforeValidator(parse_switch)]
@@ -25,6 +26,12 @@ def one_of(*choices: str) -> BeforeValidator:
         return text.lower()
 
     return BeforeValidator(check)
+
+
+def _parse_partitions(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MAX_PARTITIONS:
+        raise ValueError(f"must be a whole number from 1 to {MAX_PARTITIONS}, not {text!r}")
+    return int(text)
 
 
 class Settings(BaseSettings):
@@ -78,6 +85,8 @@ class ServiceSettings(Settings):
     nats_cert: str | None = None
     nats_key: str | None = None
     nats_replicas: Positive = 1
+    log_partitions: Annotated[int | None, BeforeValidator(_parse_partitions)] = None
+    """How many streams the log is spread over: 1 to 16, and 1 unless set. It never shrinks."""
     ack_wait: Positive = 4
     """How long a silent worker keeps an order."""
     worker_slots: Positive = 1000

@@ -1,5 +1,7 @@
 """Every stream that Moot keeps. Updating one erases the fields left out, so only this module configures them."""
 
+from collections.abc import Iterable
+
 from nats.js import JetStreamContext
 from nats.js.api import DiscardPolicy, RePublish, StorageType, StoreCompression, StreamConfig
 from nats.js.errors import NotFoundError
@@ -19,34 +21,53 @@ def bucket(table: str) -> str:
     return f"moot_{table}"
 
 
-def configurations() -> list[StreamConfig]:
-    def stream(name: str, *subjects: str) -> StreamConfig:
-        return StreamConfig(
-            name=name,
-            subjects=list(subjects),
-            storage=StorageType.FILE,
-            num_replicas=int(ServiceSettings.read().nats_replicas),
-            # When the disk is full, refuse what is new rather than drop what is old.
-            discard=DiscardPolicy.NEW,
-            allow_direct=True,
-        )
+def log(partition: int) -> str:
+    return f"{LOG}_{partition}" if partition else LOG
 
-    log = stream(LOG, f"{subjects.EVENTS}.>").evolve(
-        republish=RePublish(src=f"{subjects.EVENTS}.>", dest=f"{subjects.LIVE}.>"),
+
+def log_of(conversation_id: str) -> str:
+    return log(subjects.partition_of(conversation_id))
+
+
+def partition_configuration(partition: int) -> StreamConfig:
+    commits = subjects.commits(partition)
+    return _stream(log(partition), commits).evolve(
+        republish=RePublish(src=commits, dest=f"{subjects.LIVE}.>"),
         # Of full blocks on disk: readers still get plain JSON, and deleting a message still overwrites it.
         compression=StoreCompression.S2,
     )
-    blobs = stream(f"OBJ_{BLOBS}", f"$O.{BLOBS}.C.>", f"$O.{BLOBS}.M.>").evolve(allow_rollup_hdrs=True)
+
+
+def configurations(partitions: int = 1) -> list[StreamConfig]:
+    blobs = _stream(f"OBJ_{BLOBS}", f"$O.{BLOBS}.C.>", f"$O.{BLOBS}.M.>").evolve(allow_rollup_hdrs=True)
     tables = [
-        stream(f"KV_{bucket(table)}", f"$KV.{bucket(table)}.>").evolve(max_msgs_per_subject=1, allow_rollup_hdrs=True)
+        _stream(f"KV_{bucket(table)}", f"$KV.{bucket(table)}.>").evolve(max_msgs_per_subject=1, allow_rollup_hdrs=True)
         for table in TABLES
     ]
-    return [log, blobs, *tables]
+    return [*map(partition_configuration, range(partitions)), blobs, *tables]
 
 
-async def create_missing(js: JetStreamContext) -> None:
-    for configuration in configurations():
-        try:
-            await js.stream_info(str(configuration.name))
-        except NotFoundError:
+async def create_missing(js: JetStreamContext, wanted: Iterable[StreamConfig] | None = None) -> None:
+    for configuration in configurations() if wanted is None else wanted:
+        if not await exists(js, str(configuration.name)):
             await js.add_stream(configuration)
+
+
+async def exists(js: JetStreamContext, name: str) -> bool:
+    try:
+        await js.stream_info(name)
+    except NotFoundError:
+        return False
+    return True
+
+
+def _stream(name: str, *subjects: str) -> StreamConfig:
+    return StreamConfig(
+        name=name,
+        subjects=list(subjects),
+        storage=StorageType.FILE,
+        num_replicas=int(ServiceSettings.read().nats_replicas),
+        # When the disk is full, refuse what is new rather than drop what is old.
+        discard=DiscardPolicy.NEW,
+        allow_direct=True,
+    )

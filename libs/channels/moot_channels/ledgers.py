@@ -17,6 +17,7 @@ from moot_contracts.subjects import key_of
 from moot_log.conversation import Conversation
 from moot_log.draft import Draft, Rule
 from moot_log.log import Log
+from moot_log.placing import id_for
 
 Decide = Callable[[Ledger, Draft], object]
 Store = Callable[[Conversation, Rule], Awaitable[list[Event]]]
@@ -45,7 +46,8 @@ class Ledgers:
         """The id of a person's conversation, which may not exist yet, and when the one before it was erased."""
         erased_at = None
         for number in itertools.count():
-            conversation_id = self._prefix + key_of(json.dumps([self._channel.team, contact_id, number]))
+            name = self._prefix + key_of(json.dumps([self._channel.team, contact_id, number]))
+            conversation_id = await id_for(self._log, name)
             if (last := await self._log.last_event(conversation_id)).get("type") != "conversation_erased":
                 break
             erased_at = datetime.fromisoformat(last["at"])

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from moot_bus.errors import MootError, Refused, UnreadableEvent
 from moot_contracts import events as e
-from moot_contracts.base import Json, new_id
+from moot_contracts.base import Json
 from moot_contracts.requests import COPY_FACTS, CopyFacts
 from moot_contracts.subjects import DEFAULT_RELEASE, SANDBOX, is_name, is_sandbox, memory_owner
 from moot_log.copying import adopt, copy_files, write_copies
@@ -17,6 +17,7 @@ from moot_log.draft import Draft
 from moot_log.fold import fold
 from moot_log.listing import listed_first, summary_of, title_of, unlist
 from moot_log.log import Log
+from moot_log.placing import fresh_id
 from moot_log.state import State
 from moot_log.store import Store
 
@@ -34,7 +35,7 @@ async def fork(
     sandbox = sandbox or is_sandbox(source_id)
     if run_tools and not sandbox:
         raise Refused("invalid_request", "only a sandbox takes a list of tools: any other fork runs them all")
-    fork_id = new_id(SANDBOX if sandbox else "conv")
+    fork_id = fresh_id(store, SANDBOX if sandbox else "conv")
     records = [adopt(record, source_id, fork_id) for record in await _read(store, source_id, at)]
     events = [e.parse_event(record) for record in records]
     if not isinstance(created := events[0], e.ConversationCreated):

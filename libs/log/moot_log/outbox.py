@@ -6,8 +6,9 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from datetime import datetime
 
+from moot_bus.consumers import ensure_consumer
 from moot_bus.errors import Unavailable
-from moot_bus.orders import Delivery, Disposition, Done, Later, Orders, ensure_consumer
+from moot_bus.orders import Delivery, Disposition, Done, Later, Orders
 from moot_contracts.base import Json
 from moot_contracts.events import parse_event
 from moot_contracts.subjects import Address

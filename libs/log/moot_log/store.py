@@ -1,4 +1,4 @@
-"""The stream that holds every conversation: read it, follow it, and write a commit if nobody else has."""
+"""A conversation in its partition of the log: read it, follow it, and write a commit if nobody else has."""
 
 import asyncio
 import contextlib
@@ -11,7 +11,7 @@ from nats.js.errors import APIError
 from moot_bus import kill_points, streams
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused, Unavailable
-from moot_bus.reading import wait_for_replica
+from moot_bus.reading import nats_errors, wait_for_replica
 from moot_bus.table import CONFLICTS
 from moot_contracts import subjects
 from moot_contracts.base import Json
@@ -35,18 +35,27 @@ class Store:
         # NATS drops a connection with too much pending data, which would affect this whole process.
         self._catching_up = asyncio.Semaphore(_CATCHING_UP_AT_ONCE)
 
+    async def stream_of(self, conversation_id: str) -> str | None:
+        """None if the id names a partition that the log lacks."""
+        if (partition := subjects.partition_of(conversation_id)) >= self.bus.partitions.count:
+            with nats_errors():
+                if not await self.bus.partitions.has(partition):
+                    return None
+        return streams.log(partition)
+
     async def page(
         self, conversation_id: str, position: int, limit: int = 500, size: int | None = None
     ) -> tuple[list[Commit], bool]:
         """The commits after a position in the stream, and whether more follow."""
-        page, more = await self.bus.reader.page(
-            streams.LOG, subjects.conversation(conversation_id), position, limit, size
-        )
+        if not (stream := await self.stream_of(conversation_id)):
+            return [], False
+        page, more = await self.bus.reader.page(stream, subjects.conversation(conversation_id), position, limit, size)
         return [await decode(stored.position, stored.data, self.blobs) for stored in page], more
 
     async def commits(self, conversation_id: str, position: int = 0) -> AsyncIterator[Commit]:
-        async for stored in self.bus.reader.read(streams.LOG, subjects.conversation(conversation_id), position):
-            yield await decode(stored.position, stored.data, self.blobs)
+        if stream := await self.stream_of(conversation_id):
+            async for stored in self.bus.reader.read(stream, subjects.conversation(conversation_id), position):
+                yield await decode(stored.position, stored.data, self.blobs)
 
     async def read(self, conversation_id: str, after: int = 0, until: int | None = None) -> AsyncGenerator[Json]:
         """The stored events after a `seq`, up to and including `until`."""
@@ -58,7 +67,8 @@ class Store:
                     yield record
 
     async def last_position(self, conversation_id: str) -> int:
-        return await self.bus.reader.last_position(streams.LOG, subjects.conversation(conversation_id))
+        stream = await self.stream_of(conversation_id)
+        return await self.bus.reader.last_position(stream, subjects.conversation(conversation_id)) if stream else 0
 
     async def first_event(self, conversation_id: str) -> Json:
         """Which names the user and the team, unless it is empty or a tombstone."""
@@ -121,14 +131,18 @@ class Store:
 
     async def write(self, subject: str, data: bytes, expected: int, headers: dict[str, str]) -> int | None:
         """Store a commit if the conversation's last is at `expected`. Its position, or None if it is not."""
+        conversation_id = subjects.conversation_of(subject)
         headers = headers | {
             "Nats-Expected-Last-Subject-Sequence": str(expected),
-            "Nats-Expected-Last-Subject-Sequence-Subject": subjects.conversation(subjects.conversation_of(subject)),
+            "Nats-Expected-Last-Subject-Sequence-Subject": subjects.conversation(conversation_id),
         }
         if not self.bus.client.is_connected:
             raise Unavailable("NATS", "the connection is down")
         kill_points.reach("before_append")
         try:
+            if (partition := subjects.partition_of(conversation_id)) >= self.bus.partitions.count:
+                # An import or a restore brings conversations from a log with more partitions.
+                await self.bus.partitions.grow_to(partition + 1)
             stored = await self.bus.js.publish(subject, data, headers=headers, timeout=2)
         except nats.errors.Error as error:
             code = error.err_code if isinstance(error, APIError) else None

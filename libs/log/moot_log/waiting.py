@@ -34,7 +34,7 @@ class Waiting(Projection):
         super().__init__(log.bus)
         self._log, self._cursor = log, Cursor(log, to=subjects.FOLLOW_UP)
         self._candidates: dict[str, int] = {}
-        """By conversation, the position of its latest order that may be for a person."""
+        """By conversation, the position of its latest order that may be for a person. The latest last."""
         self._unresolved: dict[str, str] = {}
         """The teams of those candidates that have nothing open. They can pile up, so only a page of them is read."""
         self._with_waits: dict[str, int] = {}
@@ -43,8 +43,8 @@ class Waiting(Projection):
     async def inbox(self, has_team: Callable[[str], bool] = lambda _: True) -> Inbox:
         inbox = Inbox(approvals=[], handovers=[])
         states = {key: state for key, state in (await self._open_ones()).items() if has_team(state.team)}
-        left = [key for key, team in self._unresolved.items() if has_team(team) and key not in states]
-        left.sort(key=self._candidates.__getitem__, reverse=True)
+        theirs = {key for key, team in self._unresolved.items() if has_team(team)} - states.keys()
+        left = [key for key in reversed(self._candidates) if key in theirs]
         states |= {key: await self._look_at(key) for key in left[:_UNRESOLVED_LISTED]}
         inbox.more = len(left[_UNRESOLVED_LISTED:])
         for conversation_id, state in states.items():
@@ -111,6 +111,7 @@ class Waiting(Projection):
                 continue
             types = {record["type"] for record in commit.records}
             if not types.isdisjoint(_FOR_STAFF):
+                self._candidates.pop(commit.conversation_id, None)
                 self._candidates[commit.conversation_id] = commit.position
                 self._unresolved.pop(commit.conversation_id, None)
             if not types.isdisjoint((*WAITS, "conversation_restored")):

@@ -2,18 +2,18 @@
 
 import base64
 import contextlib
-import json
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from moot_bus.errors import Refused
 from moot_contracts.base import Json
-from moot_log.cursor import Cursor, Position, Scanned, end_of_log
+from moot_contracts.subjects import partition_of
+from moot_log.cursor import Cursor
 from moot_log.forks import FORKED
+from moot_log.position import Point, Position, Scanned, end_of_log
 from moot_log.store import Store
 
 END = "end"
@@ -24,69 +24,78 @@ _PAGE_COMMITS = 20_000
 """A filter that matches little still gets an answer soon, with a later cursor."""
 _KNOWN_TEAMS = 10_000
 
-_CURSOR = TypeAdapter(tuple[int, str, int])
 
+class _Place(NamedTuple):
+    """How far one partition has been read."""
 
-@dataclass(frozen=True)
-class _Place:
     commit: int
-    log: str
+    created: str
     seq: int = 0
     """The last event that was read of that commit. 0: all of them."""
 
-    def encode(self) -> str:
-        return base64.urlsafe_b64encode(json.dumps([self.commit, self.log, self.seq]).encode()).decode().rstrip("=")
 
-    @classmethod
-    def decode(cls, cursor: str) -> Self:
-        with contextlib.suppress(ValueError):
-            place = cls(*_CURSOR.validate_json(base64.urlsafe_b64decode(cursor + "==")))
-            if place.commit >= bool(place.seq):
-                return place
-        raise Refused("invalid_cursor", f"this is no cursor: give an event's `cursor`, a page's `next`, or {END}")
+_FIELDS, _PLACES = TypeAdapter(list[int | str]), TypeAdapter(list[_Place])
+
+
+def _decode(cursor: str) -> list[_Place]:
+    with contextlib.suppress(ValueError):
+        fields = _FIELDS.validate_json(base64.urlsafe_b64decode(cursor + "=="))
+        places = _PLACES.validate_python([fields[start : start + 3] for start in range(0, len(fields), 3)])
+        if places and all(each.commit >= bool(each.seq) for each in places):
+            return places
+    raise Refused("invalid_cursor", f"this is no cursor: give an event's `cursor`, a page's `next`, or {END}")
 
 
 class WholeLog:
     def __init__(self, store: Store, teams: Collection[str] = (), types: Collection[str] = ()) -> None:
         self._store, self._teams, self._types = store, teams, tuple(types)
         self._team_of: dict[str, str | None] = {}
-        self._place = _Place(0, "")
+        self._places: list[_Place] = []
         self.has_more = False
 
     @property
     def cursor(self) -> str:
         """After all that was read, and all that the filters left out."""
-        return self._place.encode()
+        fields = [field for place in self._places for field in place]
+        return base64.urlsafe_b64encode(to_json(fields)).decode().rstrip("=")
 
     async def seek(self, cursor: str | None) -> None:
         """None is the start."""
-        last, log = (await end_of_log(self._store)).saved
-        self._place = _Place(last, log) if cursor == END else _Place.decode(cursor) if cursor else _Place(0, log)
-        self._check(last, log)
+        end = await end_of_log(self._store)
+        self._places = [_Place(*each) for each in end.points] if cursor == END else _decode(cursor) if cursor else []
+        self._fit_to(end)
 
     async def read(self, limit: int) -> list[Json]:
         """The next events, each with the `cursor` that follows it."""
-        last, log = (await end_of_log(self._store)).saved
-        self._check(last, log)
-        start, size = self._place, 0
+        self._fit_to(end := await end_of_log(self._store))
+        starts, size, span = [*self._places], 0, _PAGE_COMMITS // len(end.points)
         events: list[Json] = []
-        until = min(last, start.commit + _PAGE_COMMITS)
-        commits = Cursor(self._store, Position(start.commit - bool(start.seq), log), of=self._types)
-        async for commit in commits.commits(Position(until, log)):
+        after = Position.of(Point(each.commit - bool(each.seq), each.created) for each in starts)
+        until = Position.of(
+            Point(min(last.sequence, start.commit + span), last.created)
+            for start, last in zip(starts, end.points, strict=True)
+        )
+        async for commit in Cursor(self._store, after, of=self._types).commits(until):
+            start = starts[partition := partition_of(commit.conversation_id)]
             for record in await self._wanted(commit):
                 if commit.position == start.commit and record["seq"] <= start.seq:
                     continue
                 if len(events) == limit or size > _PAGE_BYTES:
                     self.has_more = True
                     return events
-                self._place = _Place(commit.position, log, record["seq"])
+                self._places[partition] = _Place(commit.position, start.created, record["seq"])
                 events.append(await self._whole(commit, record) | {"cursor": self.cursor})
                 size += len(to_json(events[-1]))
-        self._place, self.has_more = _Place(until, log), until < last
+        self._places, self.has_more = [_Place(*each) for each in until.points], until != end
         return events
 
-    def _check(self, last: int, log: str) -> None:
-        if self._place.log != log or self._place.commit > last:
+    def _fit_to(self, end: Position) -> None:
+        """Partitions that are newer than the cursor are read from their start."""
+        self._places += (_Place(0, each.created) for each in end.points[len(self._places) :])
+        if len(self._places) > len(end.points) or any(
+            own.created != last.created or own.commit > last.sequence
+            for own, last in zip(self._places, end.points, strict=True)
+        ):
             detail = "this cursor is from another log, or from before a restore: start again, and skip the ids you have"
             raise Refused("cursor_expired", detail)
 

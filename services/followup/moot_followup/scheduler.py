@@ -22,6 +22,7 @@ from moot_log.decisions.messages import accept_message
 from moot_log.draft import Draft
 from moot_log.listing import listed_first, title_of
 from moot_log.log import Log
+from moot_log.placing import id_for
 from moot_log.schedules import Schedules, user_of
 
 logger = logging.getLogger("moot.followup")
@@ -63,7 +64,7 @@ class Scheduler:
 
     async def _fire(self, team: str, schedule: ScheduleInfo, due: datetime) -> Firing:
         key, user_id = key_of(f"schedule {team} {schedule.name} {due:%Y-%m-%dT%H:%M}"), user_of(team, schedule.name)
-        firing = Firing(conversation_id=f"conv_{key}", at=due)
+        firing = Firing(conversation_id=await id_for(self._log, f"conv_{key}"), at=due)
 
         def begin(draft: Draft, release: str) -> None:
             if not draft.state.seq:

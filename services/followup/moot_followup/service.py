@@ -8,6 +8,7 @@ from pydantic import Field
 
 from moot_bus.bus import Bus
 from moot_bus.errors import MootError
+from moot_bus.leaders import keep_spread
 from moot_bus.plugins import plugin_names, using_plugin
 from moot_bus.roster import Roster
 from moot_bus.service import Offer, Options
@@ -52,6 +53,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         running.callback(bus.spawn(Sweeper(log, roster, teams, settings.no_worker_timeout).run()).cancel)
         # In half the time, so that a dead canary is rolled back before its waiting turns are given up.
         running.callback(bus.spawn(Canaries(log, roster, settings.no_worker_timeout / 2).run()).cancel)
+        running.callback(bus.spawn(keep_spread(bus)).cancel)
         if settings.schedules:
             running.callback(bus.spawn(Scheduler(log).run(teams)).cancel)
         yield Offer()

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import nats.errors
 
+from moot_bus.consumers import ensure_consumer
 from moot_bus.errors import MootError
-from moot_bus.orders import ensure_consumer
 from moot_bus.roster import SILENCE_S, Roster
 from moot_bus.team_catalogue import Teams
 from moot_contracts.subjects import DEFAULT_RELEASE, Address
@@ -67,7 +67,8 @@ class Sweeper:
         known = await consumer_progress(self._bus)
         # An address without a consumer gets one, which then counts its orders for us.
         for address in await self._routable():
-            if "~".join(address) not in known and not self._is_live(address):
+            consumer = known.get("~".join(address))
+            if not (consumer and consumer.is_in_every_partition) and not self._is_live(address):
                 await ensure_consumer(self._bus, address)
         stranded = {}
         for name, each in known.items():

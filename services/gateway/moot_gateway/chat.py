@@ -18,12 +18,13 @@ from moot_log.decisions.people import cancel_turn, decide_approval
 from moot_log.decisions.waits import cancel_work
 from moot_log.draft import Draft
 from moot_log.listing import listed_first, summary_of
+from moot_log.placing import fresh_id, id_for
 from moot_log.state import State
 
 
-def conversation_named(caller: Caller, team: str, name: str) -> str:
-    """The id for a conversation that a client knows by a name of its own. No other user's name leads to it."""
-    return f"conv_{key_of(json.dumps([caller.user_id, team, name]))}"
+def conversation_named(caller: Caller, team: str, *name: str) -> str:
+    """For a conversation that a client knows by a name of its own. No other user's name leads to it."""
+    return f"conv_{key_of(json.dumps([caller.user_id, team, *name]))}"
 
 
 async def create_as_asked(gateway: Gateway, caller: Caller, body: NewConversation) -> str:
@@ -31,33 +32,23 @@ async def create_as_asked(gateway: Gateway, caller: Caller, body: NewConversatio
     user_id = body.user_id if caller.is_application and body.user_id is not None else caller.user_id
     if user_id != caller.user_id and (not user_id.strip() or user_id.startswith(NAMED)):
         raise HttpProblem(422, "invalid_request", f"userId: must not be blank, or begin with {NAMED!r}")
-    named = await _conversation_keyed(gateway, caller, body.team, user_id, body.key) if body.key else None
+    named = conversation_named(caller, body.team, user_id, body.key) if body.key else None
     return await create(gateway, caller, body.team, named, user_id=user_id, metadata=body.metadata)
-
-
-async def _conversation_keyed(gateway: Gateway, caller: Caller, team: str, user_id: str, key: str) -> str:
-    """An erased conversation's id is never used again, so its key leads on to the next."""
-    erased = 0
-    while True:
-        conversation_id = f"conv_{key_of(json.dumps([caller.user_id, team, user_id, key, erased]))}"
-        if (await gateway.log.last_event(conversation_id)).get("type") != "conversation_erased":
-            return conversation_id
-        erased += 1
 
 
 async def create(
     gateway: Gateway,
     caller: Caller,
     team: str,
-    conversation_id: str | None = None,
+    name: str | None = None,
     *,
     user_id: str | None = None,
     metadata: Json | None = None,
 ) -> str:
-    """With an id, such as one from `conversation_named`, it is made only the first time. Returns the id to use."""
+    """With a name from `conversation_named`, it is made only the first time. Returns its id."""
     gateway.check_room()
-    is_named = conversation_id is not None
-    conversation_id = await _past_erased(gateway, conversation_id) if conversation_id else new_id("conv")
+    is_named = name is not None
+    conversation_id = await _past_erased(gateway, name) if name else fresh_id(gateway.log)
     user_id = user_id or caller.user_id
     await gateway.team(caller, team, conversation_id)
     if is_named and await gateway.log.last_position(conversation_id):
@@ -88,11 +79,13 @@ async def create(
     return conversation_id
 
 
-async def _past_erased(gateway: Gateway, conversation_id: str) -> str:
+async def _past_erased(gateway: Gateway, name: str) -> str:
     """An erased conversation's id is never used again, so its name leads on to another."""
-    while (await gateway.log.last_event(conversation_id)).get("type") == "conversation_erased":
-        conversation_id = f"conv_{key_of(conversation_id)}"
-    return conversation_id
+    while True:
+        conversation_id = await id_for(gateway.log, name)
+        if (await gateway.log.last_event(conversation_id)).get("type") != "conversation_erased":
+            return conversation_id
+        name = f"conv_{key_of(name)}"
 
 
 def author(caller: Caller, state: State) -> str | None:

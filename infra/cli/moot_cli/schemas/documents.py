@@ -21,6 +21,7 @@ from moot_gateway.app import create_app
 _COMMIT = {"Commit": {"payload": {"type": "array", "items": {"$ref": "./events.json"}}}}
 _PARAMETERS = {
     "conversationId": "A conversation.",
+    "partition": "From 1. A conversation whose id ends in `_p3` is in partition 3.",
     "service": "The service that must act.",
     "release": "The release that the route chose.",
     "team": "A team.",
@@ -86,6 +87,8 @@ def asyncapi(verbs: Sequence[Verb[Any, Any]]) -> Json:
     heard = {
         "commits": _channel(f"{subjects.EVENTS}.{plain}", _COMMIT, "Events that were stored together."),
         "orders": _channel(f"{subjects.EVENTS}.{order}", _COMMIT, "A commit that a service must act on."),
+        "partitionCommits": _channel(f"{subjects.EVENTS}-{{partition}}.{plain}", _COMMIT, "In a further partition."),
+        "partitionOrders": _channel(f"{subjects.EVENTS}-{{partition}}.{order}", _COMMIT, "In a further partition."),
         "liveCommits": _channel(f"{subjects.LIVE}.{plain}", _COMMIT, "A commit, once it is stored. It may be missed."),
         "liveOrders": _channel(f"{subjects.LIVE}.{order}", _COMMIT, "An order, once it is stored. It may be missed."),
         "announcements": _channel(subjects.ANNOUNCE, _messages("requests", Announcement), "Who is alive."),
