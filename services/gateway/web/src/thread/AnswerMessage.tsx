@@ -8,6 +8,7 @@ import type { AnswerPart } from "./interjections";
 import { Output } from "./Output";
 import { Rating } from "./Rating";
 import { useAgentName } from "./reading";
+import { useReveal } from "./reveal";
 import { Stamp } from "./Stamp";
 
 /** The runtime ends a reference answer with this line, for clients that show only text. Here it becomes the label. */
@@ -17,6 +18,7 @@ export function AnswerMessage({ answer }: { answer: AnswerPart }) {
   const words = useWords();
   const nameOf = useAgentName();
   const { status, reason, error } = answer;
+  const article = useReveal(answer.content, status === "streaming");
   const speeches = bySpeaker(answer);
   const isReference = answer.source === "reference";
   const referenceLine = isReference ? answer.content.match(REFERENCE_LINE)?.[1] : undefined;
@@ -38,7 +40,7 @@ export function AnswerMessage({ answer }: { answer: AnswerPart }) {
           <Stamp at={answer.texts[0]?.at ?? answer.at} />
         </header>
       )}
-      <article className="answer" aria-label={words.assistant} aria-busy={status === "streaming"}>
+      <article ref={article} className="answer" aria-label={words.assistant} aria-busy={status === "streaming"}>
         {isReference && (
           <p className="reference-mark">
             <BookOpen /> {referenceLine ?? words.reference}
