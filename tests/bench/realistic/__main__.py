@@ -1,0 +1,74 @@
+"""What a ten-second answer and the realistic turn store, and the CPU that they take.
+
+Bytes on disk are those of the log's files, once the server has compressed them. It does that when a block is full, so
+each run is followed by filler.
+"""
+
+import argparse
+import asyncio
+import sys
+from collections import Counter, defaultdict
+from statistics import median
+
+import uvloop
+from rich.console import Console
+from rich.table import Table
+
+from moot_bus import streams
+from moot_contracts import subjects
+from tests.bench.realistic.model import EXPERTS
+from tests.bench.realistic.turn import consulting, spread, turn
+from tests.bench.workload import cpu_ms
+from tests.support.blocks import fill_block, full_blocks, wait_until_compressed
+
+AT_ONCE = 10
+"""Few enough that no worker counts as crowded, which would make it write less."""
+KINDS = {"A ten-second answer": True, "The realistic turn": False}
+TARGETS = {"Commits": 60, "kB on disk": 15}
+
+
+async def compressed_bytes(moot, bus):
+    await fill_block(bus, moot.stack.data)
+    await asyncio.to_thread(wait_until_compressed, moot.stack.data)
+    await asyncio.sleep(1.5)  # for those who read the filler, whose CPU is not a turn's
+    return sum(each.stat().st_size for each in full_blocks(moot.stack.data))
+
+
+async def one_run(moot, bus, alone):
+    cpu = cpu_ms(moot.pids)
+    turns = await asyncio.gather(*(turn(moot, alone=alone) for _ in range(AT_ONCE)))
+    await asyncio.sleep(1)  # what is done after the answer, such as the copy into SQL, counts too
+    cpu = cpu_ms(moot.pids) - cpu
+    commits = [each.data for key, _ in turns async for each in bus.reader.read(streams.LOG, subjects.conversation(key))]
+    kinds = ("tool_complete", "tool_error", "service_unavailable")
+    found = Counter({kind: b"".join(commits).count(f'"type":"{kind}"'.encode()) for kind in kinds})
+    assert found == Counter(tool_complete=0 if alone else AT_ONCE * len(EXPERTS)), found
+    return {"Commits": len(commits), "CPU-ms": cpu, "kB as JSON": sum(map(len, commits)) / 1000}
+
+
+async def measure(runs):
+    figures = {kind: defaultdict(list) for kind in KINDS}
+    async with consulting({"MOOT_LOG_PARTITIONS": 1}) as moot, moot.stack.bus() as bus:
+        stored = await compressed_bytes(moot, bus)
+        for kind, alone in [*KINDS.items()] * runs:
+            totals, before = await one_run(moot, bus, alone), stored
+            stored = await compressed_bytes(moot, bus)
+            for name, total in (totals | {"kB on disk": (stored - before) / 1000}).items():
+                figures[kind][name].append(total / AT_ONCE)
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3)
+    figures = uvloop.run(measure(parser.parse_args().runs))
+    answer = figures["A ten-second answer"]
+    table = Table("", *answer, caption="For each new conversation with the consulting team: median (range)")
+    for kind, columns in figures.items():
+        table.add_row(kind, *map(spread, columns.values()))
+    Console(width=120).print(table)
+    if missed := [f"{most} {name}" for name, most in TARGETS.items() if median(answer[name]) > most]:
+        sys.exit(f"A ten-second answer takes more than {' and '.join(missed)}")
+
+
+main()

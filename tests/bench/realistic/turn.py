@@ -1,0 +1,68 @@
+"""The realistic turn: a new client asks the consulting team, whose lead has three specialists each call a tool."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import yaml
+
+from tests.bench.contestant import running_moot
+from tests.bench.realistic.model import ALONE, EXPERTS, deltas
+from tests.support.consulting.office import SETTINGS
+
+_GROUPS = yaml.safe_load((Path(__file__).parents[1] / "retrieval-questions.yaml").read_bytes())
+_QUESTIONS = (f"{text} #{number}" for number, text in enumerate(itertools.cycle(_GROUPS["zh-Hans"])))
+
+
+@contextlib.asynccontextmanager
+async def consulting(env=None):
+    """A stack that has loaded all that a turn needs. It counts spending, as a firm's does."""
+    env = SETTINGS | {"MOOT_WARM_CACHE": "false", "MOOT_DAILY_USD": 1e6} | (env or {})
+    command = [sys.executable, "-m", "tests.bench.realistic.model"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:  # noqa: ASYNC220
+        try:
+            model = SimpleNamespace(url=server.stdout.readline().strip(), api_key="any")
+            async with running_moot(model, "consulting", env=env) as moot:
+                await asyncio.to_thread(moot.stack.moot, "kb", "list", "--team", "consulting")  # waits for the index
+                await turn(moot, cut_short=True)
+                yield moot
+        finally:
+            server.kill()
+
+
+async def turn(moot, *, alone=False, cut_short=False):
+    """Its conversation's id, and its seconds. A turn that did less than all its work ends the benchmark."""
+    question, began = next(_QUESTIONS) + ALONE * alone, time.perf_counter()
+    conversation = (await moot.post("/v1/conversations", {"team": "consulting"}))["conversationId"]
+    path = moot.paths[conversation] = f"/v1/conversations/{conversation}"
+    sent = await moot.post(f"{path}/messages", {"content": f"«{question}»"})
+    text, completed = "", 0
+    async with moot.follow(conversation, sent["seq"]) as response:
+        async for line in response.content:
+            match event := json.loads(line[5:]) if line.startswith(b"data:") else {}:
+                case {"type": "text"} if cut_short:
+                    await moot.post(f"{path}/cancel", {})
+                    return None
+                case {"type": "text"}:
+                    text += event["content"]
+                case {"type": "text_retracted"}:
+                    text = ""
+                case {"type": "agent_complete", "status": "completed"}:
+                    completed += 1
+                case {"type": "end"}:
+                    break
+    if (text, completed) != ("".join(deltas(question)), 0 if alone else len(EXPERTS)):
+        raise AssertionError(f"a wrong turn, with {completed} specialists: {text[-200:]!r}, {event}")
+    return conversation, time.perf_counter() - began
+
+
+def spread(values, digits=1):
+    """The median, and the range."""
+    return f"{statistics.median(values):,.{digits}f} ({min(values):,.{digits}f} to {max(values):,.{digits}f})"
