@@ -52,6 +52,7 @@ check: .venv/.packages check-web
 	$(BIN)/mypy
 	$(BIN)/lint-imports infra/import-rules.toml
 	$(BIN)/python -m moot_cli.schemas --check
+	$(BIN)/python -m infra.reference --check
 
 format: .venv/.packages format-web
 	$(BIN)/ruff check --fix-only .
@@ -59,6 +60,7 @@ format: .venv/.packages format-web
 
 schemas: .venv/.packages
 	$(BIN)/python -m moot_cli.schemas --write
+	$(BIN)/python -m infra.reference --write
 
 # A wheel of each package, and the root's, which holds them all.
 dist: .venv/.packages
