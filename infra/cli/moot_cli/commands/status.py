@@ -14,7 +14,11 @@ from moot_cli.options import connect, json_option
 @json_option
 @data_option
 def command(as_json: bool, data: DataFolder) -> None:
-    """List the stack's live processes, and any trouble with its models."""
+    """List the stack's live processes, and any trouble with its models.
+
+    --json prints {url, processes, models}. A process is {service, release, pid, host, teams}, once for each release
+    that it serves. A model that fails, has a queue or has a guessed price is {model, kind, detail}.
+    """
     status = run(_status(data))
     if as_json:
         return console.say_json(status)
