@@ -9,8 +9,8 @@ from moot_audit import parquet
 from moot_audit.exporting import Selection
 from moot_log.cursor import silently
 from moot_log.store import Store
+from tests.support.manual import read
 from tests.support.workshop import calls, script
-from tests.web.examples import example
 
 
 def test_the_manuals_query_counts_each_model_call_once(stack, tmp_path):
@@ -20,7 +20,7 @@ def test_the_manuals_query_counts_each_model_call_once(stack, tmp_path):
     stack.call("POST", f"{chat.path}/fork", json={"at": turn.end["seq"]})
     stack.moot("export", "--user", chat.user, "-o", file)
     made = turn.of("model_complete")
-    found = duckdb.sql(example("clients.md", "sql").replace("events.parquet", str(file))).fetchall()
+    found = duckdb.sql(read("examples/costs.sql").replace("events.parquet", str(file))).fetchall()
     assert found == [("workshop", made[0]["model"], 2, pytest.approx(sum(each["costUsd"] for each in made)))]
 
 

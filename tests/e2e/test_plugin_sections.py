@@ -1,12 +1,12 @@
 """A plug-in adds a section to team.yaml and tools that read it, and teams load without the business plug-in."""
 
-import re
 from pathlib import Path
 
 import pytest
 
 import moot_teams
 from tests.support.extensions import printed, write
+from tests.support.manual import read
 from tests.support.team_files import write_team
 
 LOAD = """
@@ -21,12 +21,11 @@ LOAD = """
             return str(error)
         return {"tools": [*team.tools], "kinds": team.context_kinds, "hash": team.hash, "hours": team.info().hours}
 """
-PAGE = (Path(__file__).parents[2] / "docs/teams.md").read_text(encoding="utf-8")
 
 
 def install(folder, section="depot = depot_plugin:Depot"):
     """The plug-in of the manual."""
-    write(folder / "depot_plugin.py", re.search(r"```python\n([^`]*TeamSection.*?)```", PAGE, re.DOTALL)[1])
+    write(folder / "depot_plugin.py", read("examples/depot_plugin.py"))
     write(folder / "depot-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: depot\nVersion: 1\n")
     entry_points = f"[moot.sections]\n{section}\n[moot.tools]\ndepot = depot_plugin\n"
     write(folder / "depot-1.dist-info/entry_points.txt", entry_points)

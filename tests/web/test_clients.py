@@ -1,4 +1,4 @@
-"""The TypeScript client, and the examples of docs/examples, api.md and clients.md."""
+"""The TypeScript client, and the examples of docs/examples and the manual."""
 
 import json
 import os
@@ -15,10 +15,10 @@ from infra.build.node import node_environment
 from infra.build.packages import CLIENT, EXAMPLES, ROOT, npm, prepare_examples
 from moot_gateway.site import read_presentation
 from tests.support.gateway import until
+from tests.support.manual import example
 from tests.support.mode_script import Script, calls
 from tests.support.model_server import Fault, Reply
 from tests.support.workshop import script
-from tests.web.examples import example
 
 QUESTION = 'Is "高才通" a \\ path?'
 
@@ -81,7 +81,7 @@ def test_a_nats_reader_follows_and_replays_the_whole_log(stack):
             followed += [json.loads(follower.stdout.readline()) for _ in range(last - 1)]
         finally:
             follower.terminate()
-    command = example("clients.md", "sh").replace("CONVERSATION_ID --follow", chat.id)
+    command = example("record.md", "moot credentials").replace("CONVERSATION_ID --follow", chat.id)
     prelude = f'cd "{ROOT}"; PATH="{Path(sys.executable).parent}:$PATH"\n'
     replayed = output("bash", "-c", prelude + command, MOOT_DATA=str(stack.data)).splitlines()
     assert followed == list(map(json.loads, replayed)) == chat.events()
@@ -104,20 +104,19 @@ def test_the_api_pages_first_example_streams_an_answer(on_the_stack):
     assert "".join(event["content"] for event in events if event["type"] == "text") == "The answer."
 
 
-@pytest.mark.parametrize(("page", "language", "answers"), [("api.md", "js", 1), ("clients.md", "ts", 2)])
-def test_a_pages_javascript_prints_each_answer(on_the_stack, page, language, answers):
-    printed = output("node", "--input-type=module", "--eval", on_the_stack(page, language))
-    assert printed.splitlines().count("The answer.") == answers
+def test_the_typescript_example_prints_each_answer(on_the_stack):
+    printed = output("node", "--input-type=module", "--eval", on_the_stack("api.md", "ts"))
+    assert printed.splitlines().count("The answer.") == 2
 
 
 def test_the_python_example_prints_an_answer_and_then_the_events_of_another(stack, on_the_stack):
-    answer, *types = output(sys.executable, "-c", on_the_stack("clients.md", "python"), MOOT_URL=stack.url).splitlines()
+    answer, *types = output(sys.executable, "-c", on_the_stack("api.md", "python"), MOOT_URL=stack.url).splitlines()
     assert (answer, types[0], "text" in types, types[-1]) == ("The answer.", "user_message", True, "end")
 
 
-def test_the_api_pages_site_file_is_read(tmp_path, monkeypatch):
+def test_the_manuals_site_file_is_read(tmp_path, monkeypatch):
     (tmp_path / "logo.svg").touch()
-    (tmp_path / "site.yaml").write_text(example("api.md", "yaml"))
+    (tmp_path / "site.yaml").write_text(example("consulting.md", "logo:"))
     monkeypatch.setenv("MOOT_SITE", str(tmp_path / "site.yaml"))
     site = read_presentation().site
     assert (site.name, site.logo_url) == ("Harbour Immigration", "logo")

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import answer, button, chat_of, open_chat, open_console, other_site, say
+from tests.support.manual import example
 from tests.support.stack import Stack
 from tests.support.stack_chat import Chat
 from tests.support.stripe_server import StripeServer
-from tests.web.examples import example
 
 SECRET = "a secret that only the firm's site knows"
 NOTICE = "We keep this conversation. It is not legal advice."
@@ -116,7 +116,7 @@ def test_the_eligibility_form_reaches_a_verdict_with_no_model(page, firm):
 
 def test_one_script_tag_embeds_the_chat_for_the_sites_own_user(page, firm):
     token = jwt.encode({"sub": "member-7", "exp": time.time() + 600}, SECRET)
-    tag = example("page.md", "html").replace("https://chat.example.com", firm.url)
+    tag = example("consulting.md", "html").replace("https://chat.example.com", firm.url)
     firm.site.html = '<html lang="en">' + tag.replace("<script", f'<script data-token="{token}"')
     page.goto(firm.site.url)
     expect(button(page, "Harbour & Co")).to_have_css("background-color", "rgb(255, 204, 0)")

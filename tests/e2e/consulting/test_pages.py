@@ -1,10 +1,9 @@
-"""The examples in docs/consulting.md, eligibility.md, knowledge.md and code-qa.md, read from the pages."""
+"""The examples of the consultant, its knowledge and the code team, read from the manual."""
 
 import json
 import re
 import shlex
 import subprocess
-from pathlib import Path
 
 import yaml
 from openpyxl import Workbook
@@ -13,19 +12,12 @@ from moot_agents.authoring.documents import check_team
 from moot_search.documents import read_folder
 from moot_search.passage_index import PassageIndex
 from tests.e2e.consulting.tool_calls import result_of
+from tests.support.manual import example, read
 from tests.support.model_server import Reply
 from tests.support.stack import MOOT, wait_until
 from tests.unit.code.test_files import write as write_files
 from tests.unit.search.test_pdf import lines
 from tests.unit.search.test_pdf import write as write_pdf
-
-DOCS = Path(__file__).parents[3] / "docs"
-
-
-def example(page, holding):
-    blocks = re.findall(r"^```\w+\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-    [block] = (each for each in blocks if holding in each)
-    return block
 
 
 def commands(page, holding, given=None):
@@ -39,7 +31,7 @@ def test_a_firms_copy_answers_from_its_own_sheet_and_details(new_stack):
     stack = new_stack(start=False, teams=(), args=up[1:])
     stack.moot(*make)
     with (stack.folder / "myfirm/team.yaml").open("a", encoding="utf-8") as file:
-        file.write(details := example("consulting.md", "firm:"))
+        file.write(details := example("consulting.md", "booking_url:"))
     book = Workbook()
     for row in [("Question", "Answer"), ("Can I get a refund?", "Yes, until the review starts.")]:
         book.active.append(row)
@@ -56,7 +48,7 @@ def test_a_firms_copy_answers_from_its_own_sheet_and_details(new_stack):
 
 
 def test_the_team_is_switched_to_one_agent_and_back(office):
-    switch, back = commands("consulting.md", "moot route set")
+    switch, back = commands("releases.md", "moot route rollback")
     chat = office.chat()
     office.stack.moot(*switch)
     try:
@@ -86,15 +78,16 @@ def test_a_payment_is_recorded_with_a_link_and_without(office):
 
 
 def test_the_engine_prints_what_the_page_says(capsys):
-    exec(code := example("eligibility.md", "assess(profile"), {})
+    exec(code := read("examples/eligibility.py"), {})
     near_miss, report = capsys.readouterr().out.split("\n", 1)
     assert near_miss.endswith(re.search(r"# \.\.\. (.*)", code)[1])
     assert re.search(r"^1\. \[", report, re.MULTILINE)
 
 
 def test_the_tool_runs_on_a_file_with_no_stack(tmp_path):
-    script = f'moot() {{ {shlex.join(MOOT)} "$@" --data data; }}\n' + example("eligibility.md", "moot tool")
-    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, check=True)
+    write_files(tmp_path, {"profile.json": '{"bachelor_university": "浙大", "work_months_last_5y": 32}'})
+    command = [*MOOT, "tool", "consulting", "assess_eligibility", "--input", "profile.json", "--data", "data"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     assert [each["scheme"] for each in json.loads(done.stdout)["near_misses"]] == ["TTPS_B"]
 
 
@@ -112,17 +105,17 @@ def test_documents_are_added_found_listed_and_removed(office, tmp_path):
 
 
 def test_citations_aliases_and_search_terms_are_read_as_written(tmp_path):
-    files = {"club.md": "title: Club handbook", "animals.md": "search_terms:", "aliases.yaml": "dues"}
-    write_files(tmp_path, {name: example("knowledge.md", holding) for name, holding in files.items()})
+    files = {"animals.md": "markdown", "aliases.yaml": "yaml"}
+    write_files(tmp_path, {name: example("knowledge.md", language) for name, language in files.items()})
     shelf = PassageIndex(*read_folder(tmp_path))
-    fee, animals = (shelf.search(question)[0].passage for question in ("会费", "puppy"))
-    assert (fee.source, fee.date, fee.status) == ("The members' handbook", "2026-01-20", "official")
-    assert (fee.text, animals.text) == ("The annual fee is 600 dollars.", "Only on a lead.")
+    by_alias, by_term = (shelf.search(question)[0].passage for question in ("动物", "puppy"))
+    assert (by_alias.source, by_alias.date, by_alias.status) == ("The members' handbook", "2026-01-20", "official")
+    assert by_alias.text == by_term.text == "Only on a lead."
 
 
 def test_a_question_about_a_folder_reaches_the_code_team(stack, tmp_path):
     write_files(tmp_path, {"cart.py": "class Cart:\n    def checkout(self):\n        pass\n"})
-    ask, chat, _ = commands("code-qa.md", "moot ask", {"~/src/shop": tmp_path})
+    ask, chat = commands("crew.md", "moot ask", {"~/src/shop": tmp_path})
     ending = {"intent": "other", "next_agent": "end", "reason": "Asked of the code team.", "subtasks": []}
     stack.model.script = lambda _: Reply(json.dumps(ending))
     assert ending["reason"] in stack.moot(*ask).stdout
@@ -135,7 +128,7 @@ def test_another_expert_joins_a_copy_of_the_code_team(tmp_path):
     analyst = (folder / "agents/analyst.md").read_text()
     (folder / "agents/security.md").write_text(analyst.replace("name: analyst", "name: security"))
     spec = yaml.safe_load((folder / "team.yaml").read_text())
-    spec["orchestration"] = merged(spec["orchestration"], yaml.safe_load(example("code-qa.md", "security")))
+    spec["orchestration"] = merged(spec["orchestration"], yaml.safe_load(read("examples/code-qa-expert.yaml")))
     (folder / "team.yaml").write_text(yaml.safe_dump(spec, sort_keys=False))
     team, findings = check_team(folder)
     assert findings.of("error") + findings.of("warning") == []

@@ -1,4 +1,4 @@
-"""What works on every provider, or degrades as docs/providers.md says."""
+"""What works on every provider, or degrades and says so."""
 
 import json
 

@@ -1,7 +1,6 @@
 """Names, providers, prices and their settings."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -16,10 +15,9 @@ from moot_agents.models.stream import Reply
 from moot_agents.models.wires import open_wire
 from moot_bus.errors import MootError
 from moot_contracts.events import TokenUsage
+from tests.support.manual import DOCS, read
 from tests.support.ports import free_port
 from tests.support.team_files import write_team
-
-PAGE = (Path(__file__).parents[3] / "docs/providers.md").read_text()
 
 
 @pytest.fixture
@@ -107,9 +105,9 @@ def test_a_presets_host_brings_its_rules_to_the_plain_providers(given):
     assert {chat.dialect.reasoning, messages.dialect.reasoning} == {"required"}
 
 
-def test_the_settings_and_the_file_on_the_page_mean_what_it_says(given, tmp_path):
-    (file := tmp_path / "providers.yaml").write_text(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])
-    given(MOOT_PROVIDERS=file, MOOT_MODEL_LIMITS=re.search("MOOT_MODEL_LIMITS=(.*)", PAGE)[1])
+def test_the_manuals_settings_and_file_mean_what_it_says(given):
+    limits = re.search("MOOT_MODEL_LIMITS=(.*)", read("providers.md"))[1]
+    given(MOOT_PROVIDERS=DOCS / "examples/providers.yaml", MOOT_MODEL_LIMITS=limits)
 
     own, second = find_model("office:Qwen3-32B"), find_model("second-account:deepseek-v4-pro")
     assert (own.provider.is_set_up, own.dialect.think_opened, own.price.output) == (True, True, 0)
@@ -122,8 +120,9 @@ def test_the_settings_and_the_file_on_the_page_mean_what_it_says(given, tmp_path
 
 
 def test_the_page_has_every_provider_and_every_key():
-    names = [*providers(), *Provider.model_fields.keys() - {"name"}]
-    assert [name for name in names if f"`{name}`" not in PAGE] == []
+    assert [name for name in providers() if f"`{name}`" not in read("providers.md")] == []
+    explained = re.findall(r"^#   (\w+)(?:, (\w+))?", read("examples/providers.yaml"), re.MULTILINE)
+    assert Provider.model_fields.keys() - {key for line in explained for key in line} == {"name"}
 
 
 @pytest.mark.parametrize(

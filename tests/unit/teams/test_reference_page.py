@@ -1,20 +1,20 @@
 import re
 import textwrap
-from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 
-from moot_agents import ToolFailed
+from moot_agents import Blocked, NeedsApproval, ToolFailed
 from moot_agents.authoring.documents import check_team
 from moot_agents.builtin import builtin_tools
 from moot_agents.teams.agent_files import Agent
 from moot_agents.teams.spec import TeamSpec
+from tests.support.manual import DOCS, example, read
 from tests.support.team_files import write_team
 
-DOCS = Path(__file__).parents[3] / "docs"
-PAGE = (DOCS / "teams.md").read_text(encoding="utf-8")
-MODES = re.findall(r"```yaml\n(type: (\w+)\n.*?)```", PAGE, re.DOTALL)
+PAGE = read("teams.md")
+MODES = sorted({file.stem for file in DOCS.glob("examples/modes/*.yaml")} - {"team"})
 PROSE = [
     (written, meaning)
     for examples, meaning in re.findall(
@@ -24,30 +24,31 @@ PROSE = [
 ]
 
 
-@pytest.mark.parametrize(("block", "mode"), MODES, ids=[mode for _, mode in MODES])
-def test_each_modes_block_loads_cleanly_with_the_pages_agent(tmp_path, block, mode):
-    agents = ["writer", "reviewer"] if "reviewer" in block else ["writer"]
+@pytest.mark.parametrize("mode", MODES)
+def test_each_modes_example_loads_cleanly_with_the_example_agent(tmp_path, mode):
+    block = read(f"examples/modes/{mode}.yaml")
+    agents = ["writer", "reviewer"] if "reviewer" in str(yaml.safe_load(block)) else ["writer"]
     folder = write_team(tmp_path / "team", f"orchestration:\n{textwrap.indent(block, '  ')}", agents)
-    (folder / "agents/writer.md").write_text(re.search(r"```markdown\n(.*?)```", PAGE, re.DOTALL)[1])
+    (folder / "agents/writer.md").write_text(read("examples/agent.md"))
     team, findings = check_team(folder)
     assert findings.of("error") + findings.of("warning") == []
     assert (team.orchestration.type, len(MODES)) == (mode, 6)
 
 
-def test_every_key_of_team_yaml_is_on_the_page():
-    assert [key for key in TeamSpec.model_fields if f"`{key}" not in PAGE] == []
-    servers = yaml.safe_load(re.search(r"```yaml\n(mcp_servers:.*?)```", PAGE, re.DOTALL)[1])
+def test_the_pages_servers_and_schedule_are_valid():
+    assert [*TeamSpec(name="a", **yaml.safe_load(example("flows.md", "cron:"))).schedules] == ["digest"]
+    servers = yaml.safe_load(example("teams.md", "mcp_servers:"))
     assert len(TeamSpec(name="a", **servers).mcp_servers) == 2
 
 
-def test_every_key_of_an_agent_and_every_built_in_tool_is_in_the_manual():
-    keys = [field.alias for name, field in Agent.model_fields.items() if name != "prompt"]
-    manual = PAGE + (DOCS / "crew.md").read_text(encoding="utf-8")
-    assert [name for name in (*keys, *builtin_tools()) if f"`{name}`" not in manual] == []
+def test_every_key_and_every_built_in_tool_is_in_the_manual():
+    keys = [*TeamSpec.model_fields, *(field.alias for field in Agent.model_fields.values())]
+    assert [key for key in keys if not re.search(rf"`{key}[`.]", read("reference/team-files.md"))] == []
+    assert [name for name in builtin_tools() if f"`{name}`" not in PAGE + read("crew.md")] == []
 
 
 async def test_the_pages_tool_loads_and_works(tmp_path):
-    code = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
+    code = example("teams.md", "def refund")
     team, _ = check_team(write_team(tmp_path / "team", "", {"clerk": "tools: refund"}, code))
     refund = team.toolbox(team.lead)["refund"]
     assert (refund.needs_approval, await refund(None, "A1")) == ("operator", "Refunded A1.")
@@ -56,11 +57,30 @@ async def test_the_pages_tool_loads_and_works(tmp_path):
 
 
 async def test_the_pages_client_is_opened_and_closed(tmp_path):
-    code = re.search(r"### The team's process.*?```python\n(.*?)```", PAGE, re.DOTALL)[1]
+    code = read("examples/tools.py")
     names = check_team(write_team(tmp_path / "team", "", ["clerk"], code))[0].code
     await names["connect"]()
     await names["disconnect"]()
     assert names["clients"]["crm"].closed
+
+
+async def test_the_examples_headers_are_each_users_own():
+    exec(read("examples/tools.py"), names := {})
+    names["crm_tokens"]["ann"] = "hers"
+    assert await names["crm_headers"](SimpleNamespace(user_id="ann")) == {"Authorization": "Bearer hers"}
+    with pytest.raises(ToolFailed):
+        await names["crm_headers"](SimpleNamespace(user_id="bob"))
+
+
+def test_the_pages_guards_and_context_block_do_what_they_say():
+    exec(example("teams.md", "@guard") + example("teams.md", "@context_block"), names := {})
+    assert names["no_cards"](None, "It is 4242424242424242.") == "It is [card]."
+    with pytest.raises(Blocked):
+        names["no_promises"](None, "We guarantee it.")
+    assert names["large_refunds"](None, "refund", {"usd": 100}) is None
+    with pytest.raises(NeedsApproval):
+        names["large_refunds"](None, "refund", {"usd": 101})
+    assert names["account"](SimpleNamespace(claims={"plan": "gold"})) == "This customer is on the gold plan."
 
 
 def orchestration_with(written, meaning):

@@ -1,23 +1,18 @@
-import re
 import textwrap
-from pathlib import Path
 
 from moot_agents.authoring.documents import check_team
 from moot_agents.modes.crew.roles import as_markdown, granted_tools, read_role
 from moot_agents.modes.crew.spec import LeaderAndCrew
 from moot_contracts.events import UserMessage
 from moot_log.crew_fold import envelope
+from tests.support.manual import example, read
 from tests.support.team_files import write_team
-
-PAGE = (Path(__file__).parents[3] / "docs/crew.md").read_text(encoding="utf-8")
-
-
-def example(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
 def crew_with(tmp_path, role):
-    folder = write_team(tmp_path / "crew", example("yaml"), ["leader"])
+    folder = write_team(
+        tmp_path / "crew", "orchestration:\n" + textwrap.indent(read("examples/modes/team.yaml"), "  "), ["leader"]
+    )
     (folder / "roles").mkdir()
     (folder / "roles/hand.md").write_text(textwrap.dedent(role), encoding="utf-8")
     team, findings = check_team(folder)
@@ -26,15 +21,18 @@ def crew_with(tmp_path, role):
 
 
 def test_the_pages_team_loads_with_the_pages_role_and_its_numbers_are_the_defaults(tmp_path):
-    team, role = crew_with(tmp_path, example("markdown"))
+    team, role = crew_with(tmp_path, example("crew.md", "markdown"))
     assert granted_tools(team, role) == ["read_file", "write_file"]
     assert team.orchestration == LeaderAndCrew(type="team", lead="leader", tools=team.orchestration.tools)
 
 
-def test_mail_looks_as_on_the_page():
+def test_mail_names_its_sender_and_escapes_what_they_wrote():
     sender = {"sender_id": "ada", "display_name": "Ada", "role_id": "engineer"}
     mail = UserMessage(message_id="mail_1f", content="Is a < b?", mail_type="question", **sender)
-    assert envelope(mail) == example("xml").splitlines()[1]
+    assert envelope(mail) == (
+        '<mail sender="ada" name="Ada" role="engineer" type="question" id="mail_1f">'
+        "<content>Is a &lt; b?</content></mail>"
+    )
 
 
 def test_a_role_that_is_barred_from_part_of_a_tool_gets_none_of_it(tmp_path):

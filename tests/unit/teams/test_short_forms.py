@@ -1,12 +1,11 @@
-import re
 from datetime import date
-from pathlib import Path
 
 import pytest
 
 from moot_agents import tool
 from moot_agents.authoring.documents import check_team
 from moot_agents.tools.execution import as_text
+from tests.support.manual import read
 from tests.support.team_files import write_team
 
 
@@ -37,8 +36,7 @@ def test_what_is_no_function_is_refused_when_the_team_loads():
 
 
 def test_the_example_in_the_manual_works(tmp_path):
-    page = (Path(__file__).parents[3] / "docs/teams.md").read_text(encoding="utf-8")
-    code = re.search(r"### A short result.*?```python\n(.*?)```", page, re.DOTALL)[1]
+    code = read("examples/tools.py")
     team, _ = check_team(write_team(tmp_path / "team", "", {"clerk": "tools: list_orders"}, code))
     orders = team.tools["list_orders"]
     assert orders.short_form(as_text(orders())) == "2 orders, US$42 in all"
