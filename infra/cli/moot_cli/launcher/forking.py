@@ -65,7 +65,10 @@ def _run_service(service: ServiceCommand, services: Sequence[ServiceCommand], pa
     setproctitle(" ".join(service.command))
     while os.getppid() == parent:
         time.sleep(0.002)
-    os.write(service.fds[-1], os.getpid().to_bytes(4))
+    try:
+        os.write(service.fds[-1], os.getpid().to_bytes(4))
+    except ConnectionError:
+        sys.exit(1)  # Another service has failed, and the launcher has said why.
     sys.argv = ["moot", *service.command[service.command.index("serve") :]]
     runpy.run_module("moot_cli", run_name="__main__")
     sys.exit()
