@@ -19,7 +19,7 @@ from datetime import UTC, datetime
 from moot_audit.index import tables, words
 from moot_audit.index.conversations import Listed
 from moot_audit.index.listing import list_conversations
-from moot_audit.index.postings import Entry, postings
+from moot_audit.index.postings import SHELF_CONVERSATIONS, Entry, postings
 from moot_audit.projection import _MIGRATIONS
 from moot_contracts.http import ConversationSummary
 from moot_contracts.search import ConversationQuery
@@ -48,7 +48,7 @@ def word_in(share, among):
 
 async def grow(database, start, end):
     for first in range(start, end, _AT_ONCE):
-        listing, texts, entries = [], [], {}
+        listing, texts, entries, shelf = [], [], {}, first // SHELF_CONVERSATIONS
         for number in range(first, min(first + _AT_ONCE, end)):
             key, user = (f"{kind}_{chance.getrandbits(80):020x}" for kind in ("conv", "user"))
             said, team, place = chance.randrange(len(MESSAGES)), "desk" if number % 20 else "shop", number * 10**8
@@ -61,7 +61,7 @@ async def grow(database, start, end):
             text = f"{MESSAGES[said]} {phone(number)}"
             texts.append({"conversation_id": key, "seq": 2, "source": "user", "text": text})
             own = words.label_terms(f"{key} {user} {team}") | words.prose_terms(phone(number))
-            entries[key] = Entry(place, frozenset({*TERMS[said], *own, words.term("team", team)}))
+            entries[key] = Entry(place, frozenset({*TERMS[said], *own, words.term("team", team)}), shelf)
         async with database.transaction() as connection:
             await connection.execute(tables.listing.insert(), listing)
             await connection.execute(tables.texts.insert(), texts)

@@ -13,7 +13,7 @@ from nats.js.object_store import ObjectStore
 from moot_bus import streams
 from moot_bus.bus import Bus
 from moot_bus.errors import Refused, Unavailable
-from moot_bus.reading import nats_errors
+from moot_bus.reading import Stored, nats_errors
 
 _LONGEST_NAME = 300
 
@@ -77,5 +77,9 @@ class Object(NamedTuple):
 
 async def list_objects(bus: Bus) -> AsyncIterator[Object]:
     async for stored in bus.reader.read(STREAM, f"$O.{streams.BLOBS}.M.>"):
-        info = json.loads(stored.data)
-        yield Object(info["name"], stored.position, f"$O.{streams.BLOBS}.C.{info['nuid']}", bool(info.get("deleted")))
+        yield object_in(stored)
+
+
+def object_in(stored: Stored) -> Object:
+    info = json.loads(stored.data)
+    return Object(info["name"], stored.position, f"$O.{streams.BLOBS}.C.{info['nuid']}", bool(info.get("deleted")))

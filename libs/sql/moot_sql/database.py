@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sqlite3
+import sys
 import time
 import zlib
 from collections.abc import AsyncIterator, Iterator
@@ -36,7 +37,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from moot_bus.errors import MootError, Unavailable
 from moot_bus.optional_imports import hidden
 
-_SCRUB_S = 60
+_WIPE = Path(__file__).with_name("unused_space.py")
 
 # Alembic keeps the running migration in module globals, so a process runs one at a time.
 _migration_locks: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
@@ -135,22 +136,22 @@ class Database:
                 await connection.execute(each.delete())
         await self.scrub()
 
-    async def scrub(self, *, vacuum: bool = False) -> None:
+    async def scrub(self, *, for_good: bool = False) -> None:
         """Take deleted rows out of SQLite's write-ahead log. PostgreSQL reuses their space in its own time.
 
-        `vacuum` also rewrites the whole file, for the copies that rows leave behind when they move between pages.
+        `for_good` waits for readers, and also wipes the copies that rows leave behind when they move between pages.
         """
         if self.engine.dialect.name != "sqlite":
             return
-        deadline = time.monotonic() + _SCRUB_S
-        async with self.transaction() as connection:
-            if vacuum:
-                await connection.exec_driver_sql("VACUUM")
-            # SQLite does not always wait: beside another connection's checkpoint, this one gives up at once.
-            while (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar() and vacuum:
-                if time.monotonic() > deadline:
-                    raise Unavailable("the database", "a long reader keeps deleted rows in its write-ahead log")
-                await asyncio.sleep(0.05)
+        if not for_good:
+            async with self.transaction() as connection:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            return
+        command = sys.executable, "-I", "-S", _WIPE, str(self.engine.url.database)
+        wiping = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.PIPE)
+        _, problem = await wiping.communicate()
+        if wiping.returncode:
+            raise Unavailable("the database", problem.decode(errors="replace").strip() or "wiping it was cut short")
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""

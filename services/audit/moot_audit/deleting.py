@@ -14,7 +14,7 @@ _REST_PER_WORK = 10
 
 
 class Finisher:
-    """Rewriting the tables and databases costs as much for one deletion as for many, so it is done between rests."""
+    """Wiping tables and databases costs about as much for one deletion as for many, so it is done between rests."""
 
     def __init__(self, copy: Copy) -> None:
         self._copy, self._wanted = copy, asyncio.Event()
@@ -35,7 +35,7 @@ class Finisher:
         try:
             await finish_erasures(self._copy)
         except MootError:
-            # It may have rewritten the tables before it failed.
+            # It may have done most of the work before it failed.
             await _rest(began)
             raise
         rest_s = await _rest(began)

@@ -8,26 +8,24 @@ import sys
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from moot_audit import tables
+from moot_audit.figures import summing
 from moot_audit.projection import Copy, is_tombstone
-from moot_audit.shredding import rewrite_table, shred
+from moot_audit.shredding import shred
 from moot_audit.tables import to_record
-from moot_bus.bus import Bus
 from moot_bus.errors import MootError, Refused
-from moot_contracts.audit import Erasure, StoredToken
+from moot_contracts.audit import Erasure
 from moot_contracts.base import now
 from moot_contracts.events import ConversationErased, parse_event
 from moot_contracts.requests import FORGET_FACTS, RECALL_FACTS, ForgetFacts, RecallFacts
 from moot_contracts.subjects import is_name, is_sandbox, key_of
-from moot_log import blobs
 from moot_log.cursor import Progress, scan_one, silently
 from moot_log.erasing import hold_off
 from moot_log.listing import unlist
 
 _BY_USER = ("conversations", "memory", "records")
-_PERSONAL = (*_BY_USER, "snapshots", "tokens")
 _FORGET = replace(FORGET_FACTS, timeout_s=300)
 _RECALL = replace(RECALL_FACTS, timeout_s=10)
 _TOKEN_GRACE = timedelta(days=30)
@@ -49,15 +47,17 @@ async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = sil
         for done in range(_MOST_ROUNDS):
             await hold_off(bus, user_id, now() + _LONGEST_ROUND)
             await copy.catch_up()
-            fresh, tokens = await _conversations_of(copy, user_id) - buried, await _customer_tokens(bus)
+            fresh, had_tokens = (
+                await _conversations_of(copy, user_id) - buried,
+                await copy.whereabouts.has_tokens(user_id),
+            )
             for conversation_id in fresh:
                 await _bury(copy, conversation_id, ConversationErased(cause="request", by=by))
             buried |= fresh
-            had_rows = await _delete_rows(
-                bus, user_id, erasure.model_copy(update={"conversations": len(buried)}), tokens
-            )
-            may_return = now() + _TOKEN_CACHE if user_id in tokens else may_return
+            had_rows = await _delete_rows(copy, user_id, erasure.model_copy(update={"conversations": len(buried)}))
+            may_return = now() + _TOKEN_CACHE if had_tokens else may_return
             if done and not (fresh or had_rows):
+                await copy.whereabouts.wipe()  # A row may have come and gone.
                 return erasure.model_copy(update={"conversations": len(buried)}) if found else None
             found = found or bool(fresh) or had_rows
             await finish_erasures(copy, progress, always=True)
@@ -71,19 +71,18 @@ async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = sil
 async def erase_older_than(copy: Copy, age: timedelta) -> None:
     """Erase each conversation that has been inactive for so long, and with a user's last one all else of theirs."""
     await copy.catch_up()
-    events, owners = tables.events.c, tables.conversations.c
+    await summing.catch_up(copy.database)
+    shares, owners = tables.shares.c, tables.conversations.c
     silent = (
-        select(owners.user_id, owners.conversation_id, func.max(events.seq))
-        .join(tables.events, events.conversation_id == owners.conversation_id)
-        .group_by(owners.user_id, owners.conversation_id)
-        .having(func.max(events.at) < f"{now() - age:%Y-%m-%dT%H:%M:%S}")
+        select(owners.user_id, owners.conversation_id, shares.last_seq)
+        .join(tables.shares, shares.conversation_id == owners.conversation_id)
+        .where(shares.last_at.between("", f"{now() - age:%Y-%m-%dT%H:%M:%S}"))
     )
     expired: dict[str, dict[str, int]] = {}
     async with copy.database.transaction() as connection:
         for user_id, conversation_id, seq in await connection.execute(silent):
             expired.setdefault(user_id, {})[conversation_id] = seq
     forgotten = None
-    tokens = await _customer_tokens(copy.bus, only_expired=True) if expired else {}
     for user_id, silent_seqs in expired.items():
         seqs = {key: seq for key, seq in silent_seqs.items() if not await _holds_reminder(copy, key)}
         # Before the tombstones, after which nothing leads to this user any more.
@@ -91,11 +90,11 @@ async def erase_older_than(copy: Copy, age: timedelta) -> None:
             erasure = Erasure(at=now(), by="retention", cause="retention", conversations=len(seqs))
             # Memory first: while it is down, each try would record an erasure that did not happen.
             await copy.bus.request(_FORGET, ForgetFacts(user_id=(forgotten := user_id)), user_id)
-            await _delete_rows(copy.bus, user_id, erasure, tokens)
+            await _delete_rows(copy, user_id, erasure)
         for conversation_id, seq in seqs.items():
             await _bury(copy, conversation_id, ConversationErased(cause="retention"), unless_past=seq)
     if forgotten:
-        # Memory's file is rewritten once for all of them.
+        # Memory's file is wiped once for all of them.
         await copy.bus.request(_FORGET, ForgetFacts(user_id=forgotten, keys=[], erase=True), forgotten)
     await finish_erasures(copy)
 
@@ -108,24 +107,17 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
         pending = set(await connection.scalars(select(erasures.c.conversation_id).where(~erasures.c.finished)))
     if not (pending or always):
         return
-    steps = len(pending) + len(_PERSONAL)
     for done, conversation_id in enumerate([*pending], 1):
         pending |= await shred_conversation(copy, conversation_id, pending)
-        progress(done, steps)
-    steps = len(pending) + len(_PERSONAL)
-    async for found in blobs.list_objects(bus):
-        if found.owner in pending:
-            async for chunk in bus.reader.read(blobs.STREAM, found.chunks):
-                await shred(bus, blobs.STREAM, chunk.position)
-            await shred(bus, blobs.STREAM, found.position)
-    for name in ("conversations", "snapshots"):
-        for key in [row.key async for row in bus.table(name).changes() if row.value is not None]:
-            if key.rpartition(".")[2] in pending:
-                await bus.table(name).delete(key)
-    for done, name in enumerate(_PERSONAL, len(pending) + 1):
-        await rewrite_table(bus, name)
-        progress(done, steps)
+        progress(done, len(pending) + 1)
+    await copy.whereabouts.shred_files(pending)
+    for name, keys in ("conversations", await copy.whereabouts.entries_of(pending)), ("snapshots", pending):
+        for key in keys:
+            await bus.table(name).update(key, lambda _: None)
+    await copy.whereabouts.condemn({*pending, *map(key_of, filter(is_sandbox, pending))})
+    await copy.whereabouts.wipe()
     await copy.catch_up()
+    await summing.catch_up(copy.database, pending)
     await _scrub_memory(copy, pending)
     await copy.scrub()
     async with copy.database.transaction() as connection:
@@ -135,18 +127,15 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
 
 
 async def _scrub_memory(copy: Copy, erased: set[str]) -> None:
-    """Its database may hold traces of a sandbox's facts, or of a deleted conversation's. It is rewritten once."""
+    """Its database may hold traces of a sandbox's facts, or of a deleted conversation's. It is wiped once."""
     owners = [each for each in erased if is_sandbox(each) or (await copy.log.last_event(each)).get("alone")]
     for each in owners:
         await copy.bus.request(_FORGET, ForgetFacts(user_id=each, erase=each == owners[-1]), each)
 
 
-async def prune_tokens(bus: Bus) -> None:
+async def prune_tokens(copy: Copy) -> None:
     """Remove customers' tokens long after they expired. A gateway could only mark them, and the marks would stay."""
-    table, limit = bus.table("tokens"), now() - _TOKEN_GRACE
-    async for row in table.changes("customer.*"):
-        if row.value and (expires_at := StoredToken.model_validate_json(row.value).expires_at) and expires_at < limit:
-            await shred(bus, table.stream, row.position)
+    await copy.whereabouts.shred_expired_tokens(now() - _TOKEN_GRACE)
 
 
 async def _conversations_of(copy: Copy, user_id: str) -> set[str]:
@@ -195,8 +184,7 @@ async def _erase_again(copy: Copy, conversation_id: str, pending: set[str]) -> C
     is_last = first.cause == "retention" and await _has_only(copy, user_id, dict.fromkeys(pending, sys.maxsize))
     if is_last or (first.cause == "request" and not first.alone):
         erasure = Erasure(at=first.at, by=first.by or first.cause, cause=first.cause, conversations=0)
-        tokens = await _customer_tokens(copy.bus, only_expired=first.cause == "retention")
-        await _delete_rows(copy.bus, user_id, erasure, tokens)
+        await _delete_rows(copy, user_id, erasure)
     await _bury(copy, conversation_id, again := ConversationErased(cause=first.cause, by=first.by, alone=first.alone))
     return again
 
@@ -215,7 +203,7 @@ async def shred_conversation(copy: Copy, conversation_id: str, pending: set[str]
     # Before its first event goes, after which nothing leads to its user any more.
     if tombstone and tombstone.get("alone") and records[0]["type"] == "conversation_created":
         if not is_sandbox(conversation_id):
-            await _forget_saved_in(copy.bus, records[0]["userId"], conversation_id)
+            await _forget_saved_in(copy, records[0]["userId"], conversation_id)
         for each in await _sandboxes_of(copy, records[0]["userId"], conversation_id):
             await _bury(copy, each, ConversationErased(cause="request", alone=True, by=tombstone.get("by")))
             sandboxes |= {each, *await shred_conversation(copy, each, pending)}
@@ -226,13 +214,16 @@ async def shred_conversation(copy: Copy, conversation_id: str, pending: set[str]
     return sandboxes
 
 
-async def _forget_saved_in(bus: Bus, user_id: str, conversation_id: str) -> None:
+async def _forget_saved_in(copy: Copy, user_id: str, conversation_id: str) -> None:
     """Also from the copies that sandboxes have. An order stays, as its payment does."""
+    bus = copy.bus
     listed = (key.partition(".")[2] for key in await bus.table("conversations").rows(f"{key_of(user_id)}.*"))
     for owner in (user_id, *filter(is_sandbox, listed)):
         facts = (await bus.request(_RECALL, RecallFacts(user_id=owner, with_outdated=True), owner)).facts
         if keys := [fact.key for fact in facts if fact.conversation_id == conversation_id and fact.kind != "order"]:
             await bus.request(_FORGET, ForgetFacts(user_id=owner, keys=keys), owner)
+        # Also if there were none: the conversation may have saved a value that was replaced since.
+        await copy.whereabouts.condemn([key_of(owner)], ["memory"])
 
 
 async def _sandboxes_of(copy: Copy, user_id: str, conversation_id: str) -> set[str]:
@@ -245,23 +236,18 @@ async def _sandboxes_of(copy: Copy, user_id: str, conversation_id: str) -> set[s
     }
 
 
-async def _customer_tokens(bus: Bus, *, only_expired: bool = False) -> dict[str, list[str]]:
-    """Their keys, by user. A named token belongs to the firm, whatever became of its conversations."""
-    keys: dict[str, list[str]] = {}
-    for key, value in (await bus.table("tokens").rows("customer.*")).items():
-        token = StoredToken.model_validate_json(value)
-        if not only_expired or (token.expires_at and token.expires_at < now()):
-            keys.setdefault(token.user_id, []).append(key)
-    return keys
-
-
-async def _delete_rows(bus: Bus, user_id: str, erasure: Erasure, tokens: dict[str, list[str]]) -> bool:
+async def _delete_rows(copy: Copy, user_id: str, erasure: Erasure) -> bool:
     """Delete what the tables hold of a user. Returns whether they held anything. `records` keeps a receipt."""
-    user = key_of(user_id)
-    keys = [(name, key) for name in _BY_USER for key in await bus.table(name).rows(f"{user}.>")]
-    keys += [("tokens", key) for key in tokens.get(user_id, ())]
-    if keys or erasure.conversations:
+    bus, user, by_request = copy.bus, key_of(user_id), erasure.cause == "request"
+    rows = [(name, row) for name in _BY_USER async for row in bus.table(name).changes(f"{user}.>")]
+    keys = [(name, row.key) for name, row in rows if row.value is not None]
+    had_any = bool(keys) or (by_request and await copy.whereabouts.has_tokens(user_id))
+    if had_any or erasure.conversations:
         await bus.table("records").put(f"erasures.{user}.{erasure.at:%Y%m%dT%H%M%S}", erasure.encode())
     for name, key in keys:
         await bus.table(name).delete(key)
-    return bool(keys)
+    await copy.whereabouts.shred_tokens(user_id, None if by_request else now())
+    await copy.whereabouts.condemn(
+        {user, *(row.key.partition(".")[2] for name, row in rows if name == "conversations")}
+    )
+    return had_any

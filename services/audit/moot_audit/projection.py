@@ -14,8 +14,10 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from moot_audit import tables
+from moot_audit.figures import summing
 from moot_audit.index.projection import Index
 from moot_audit.tables import to_row
+from moot_audit.whereabouts import Whereabouts
 from moot_bus.bus import Bus
 from moot_bus.errors import MootError, Refused
 from moot_bus.settings import DataFolder
@@ -37,7 +39,7 @@ SPILLED = "spilled"
 class Copy:
     def __init__(self, log: Log, database: Database) -> None:
         self.log, self.bus, self.database = log, log.bus, database
-        self.index = Index(log, database)
+        self.index, self.whereabouts = Index(log, database), Whereabouts(log.bus, database)
         self._catching_up = asyncio.Lock()
 
     @classmethod
@@ -71,7 +73,7 @@ class Copy:
     async def scrub(self) -> None:
         """Leave nothing of deleted rows in an SQLite file."""
         await self.index.compact()
-        await self.database.scrub(vacuum=True)
+        await self.database.scrub(for_good=True)
 
     async def rebuild(self, progress: Progress = silently, *, force: bool = False) -> int:
         """Drop the rows and copy the log again, in one transaction. Returns the number of events."""
@@ -82,6 +84,7 @@ class Copy:
                 async with self.database.advance(_EVENTS, saved, Position(*end.saved)) as connection:
                     whole = tables.events.c.type.is_distinct_from(SPILLED)
                     before, files = await tally(connection, whole), await file_names(connection)
+                    await summing.clear(self.database, connection)
                     for table in tables.COPIED:
                         await connection.execute(table.delete())
                     async for page in Cursor(self.log).pages(end, progress):

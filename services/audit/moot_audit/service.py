@@ -9,6 +9,7 @@ from functools import partial
 
 from moot_audit.deleting import Finisher
 from moot_audit.erasure import erase_older_than, prune_tokens
+from moot_audit.figures import summing
 from moot_audit.index.answering import answer_from
 from moot_audit.projection import Copy
 from moot_audit.stats import compute_stats
@@ -31,6 +32,7 @@ logger = logging.getLogger("moot.audit")
 
 _BATCH_S = 0.5
 _RETRY_S = 2
+_NOTING_S, _SUMMING_S = 2, 15
 
 
 class AuditSettings(DatabaseSettings):
@@ -57,8 +59,10 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         tasks = [
             bus.spawn(_run_periodically(copy.catch_up, _BATCH_S)),
             bus.spawn(_run_periodically(copy.index.catch_up, _BATCH_S)),
+            bus.spawn(_run_periodically(copy.whereabouts.keep_up, _NOTING_S)),
+            bus.spawn(_run_periodically(partial(summing.catch_up, copy.database), _SUMMING_S)),
             bus.spawn(_run_periodically(finisher.finish_and_wait, 0)),
-            bus.spawn(_run_periodically(partial(prune_tokens, bus), timedelta(days=1).total_seconds())),
+            bus.spawn(_run_periodically(partial(prune_tokens, copy), timedelta(days=1).total_seconds())),
         ]
         if retention:
             pause_s = max(1, min(retention / 4, timedelta(days=1)).total_seconds())

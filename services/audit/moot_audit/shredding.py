@@ -1,21 +1,28 @@
-"""Leaving no bytes of what was deleted in NATS's files."""
+"""Leaving no bytes of what was deleted in NATS's files.
+
+The server keeps a stream in blocks, a file each, and never joins two. It can overwrite a live message. A value that a
+table has replaced or deleted is out of reach, and goes only with its block, which is dropped once nothing in it lives.
+"""
 
 import asyncio
+from collections.abc import AsyncIterator
 
 from nats.js.errors import APIError
 
 from moot_bus import streams
 from moot_bus.bus import Bus
-from moot_bus.reading import Stored, nats_errors
+from moot_bus.reading import Stored, nats_errors, wait_for_replica
 from moot_bus.table import CONFLICTS, MAX_VALUE_BYTES
+
+FILLER = "shredding.filler"
 
 _LARGEST_BLOCK_BYTES = 8 << 20
 _GONE = (10037, 10043, 10057)
 _DELETED = {"KV-Operation": "DEL"}
 
 
-async def shred(bus: Bus, stream: str, position: int) -> None:
-    """Delete a message, and have the server write random bytes over it: a purge leaves it in its block's file."""
+async def shred(bus: Bus, stream: str, position: int) -> bool:
+    """Delete a message, and have the server write random bytes over it. Returns whether it was still there."""
     with nats_errors():
         try:
             await bus.js.delete_msg(stream, position)
@@ -24,29 +31,49 @@ async def shred(bus: Bus, stream: str, position: int) -> None:
             page, _ = await bus.reader.page(stream, ">", position - 1, limit=1)
             if error.err_code not in _GONE or (page and page[0].position == position):
                 raise
+            return False
+    return True
 
 
-async def rewrite_table(bus: Bus, name: str) -> None:
-    """Leave no earlier value of any key on disk. The table stays in use, and a crash loses nothing.
-
-    An overwritten value can no longer be deleted by its position. So fill the block that is being written, write
-    every row again after that, and let the server drop the blocks that hold nothing live.
-    """
-    stream, prefix = bus.table(name).stream, f"$KV.{streams.bucket(name)}."
+async def end_block(bus: Bus, name: str) -> tuple[int, int]:
+    """Write more filler than a block holds. No block has rows from both sides of the two positions."""
+    subject = f"$KV.{streams.bucket(name)}.{FILLER}"
+    sizes = [*[MAX_VALUE_BYTES] * (_LARGEST_BLOCK_BYTES // MAX_VALUE_BYTES + 1), 0]
     with nats_errors():
-        if (await bus.js.stream_info(stream)).state.last_seq == 0:
-            return
-        for _ in range(_LARGEST_BLOCK_BYTES // MAX_VALUE_BYTES + 1):
-            await bus.js.publish(f"{prefix}shredding.filler", bytes(MAX_VALUE_BYTES), headers=_DELETED)
-        boundary = (await bus.js.publish(f"{prefix}shredding.filler", headers=_DELETED)).seq
-        purged = 0
-        while (first := (await bus.js.stream_info(stream)).state.first_seq) != purged:
-            if first < boundary:
-                page, _ = await bus.reader.page(stream, f"{prefix}>", first - 1, limit=200)
-                await asyncio.gather(*(_write_again(bus, row) for row in page if row.position < boundary))
+        positions = [(await bus.js.publish(subject, bytes(size), headers=_DELETED)).seq for size in sizes]
+    return positions[0], positions[-1]
+
+
+async def move_rows(bus: Bus, name: str, first: int, last: int) -> AsyncIterator[int]:
+    """Write the rows between two positions again, at the table's end. Yields the number in each batch.
+
+    The table stays in use, and a crash loses nothing.
+    """
+    stream, everything, waits = bus.table(name).stream, f"$KV.{streams.bucket(name)}.>", 0
+    with nats_errors():
+        while True:
+            page, _ = await bus.reader.page(stream, everything, first - 1, limit=200)
+            if rows := [row for row in page if row.position <= last]:
+                await asyncio.gather(*(_write_again(bus, row) for row in rows))
+                first = rows[-1].position + 1
+                yield len(rows)
+            elif page or await bus.table(name).last_position() < first:
+                break
             else:
-                # Up to the first live message, so this can remove no row. It does nothing if that one was replaced.
-                await bus.js.purge_stream(stream, seq=(purged := first))
+                await wait_for_replica(waits := waits + 1)
+        # An empty block stays if it records a deletion in an earlier one. At the table's start, a purge drops it.
+        purged = 0
+        while (start := (await bus.js.stream_info(stream)).state.first_seq) > last and start != purged:
+            # Up to the first live message, so this can remove no row. It does nothing if that one was replaced.
+            await bus.js.purge_stream(stream, seq=(purged := start))
+
+
+async def rewrite_table(bus: Bus, name: str) -> int:
+    """Leave no earlier value of any key on disk. Returns a position that all rows now follow."""
+    _, boundary = await end_block(bus, name)
+    async for _ in move_rows(bus, name, 1, boundary):
+        pass
+    return boundary
 
 
 async def _write_again(bus: Bus, row: Stored) -> None:

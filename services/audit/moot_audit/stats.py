@@ -1,171 +1,90 @@
-"""Cost, use and speed, folded from the copy whenever they are asked for."""
+"""Cost, use and speed, added up from each day's sums."""
 
-import math
-from array import array
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from collections.abc import Sequence
+from datetime import date
+from itertools import chain, repeat
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import select
 
 from moot_audit import tables
-from moot_audit.attribution import TYPES, Attribution, Counted
-from moot_audit.tables import to_record
-from moot_contracts import events as e
+from moot_audit.figures import summing
+from moot_audit.figures.shares import COST_UNITS, Sums
 from moot_contracts.audit import Dimension, Figures, Percentiles, Stats, StatsQuery
-from moot_contracts.subjects import SANDBOX
+from moot_contracts.events import TokenUsage
 from moot_sql.database import Database
 
 
-@dataclass
-class _Tally:
-    conversations: int = 0
-    errors: int = 0
-    cost_usd: float = 0
-    model_calls: Counter[str] = field(default_factory=Counter)
-    tokens: Counter[str] = field(default_factory=Counter)
-    latencies: "array[float]" = field(default_factory=lambda: array("f"))
-    error_codes: Counter[str] = field(default_factory=Counter)
-    agents: Counter[str] = field(default_factory=Counter)
-    tools: Counter[str] = field(default_factory=Counter)
-    tool_errors: Counter[str] = field(default_factory=Counter)
-    funnel: Counter[str] = field(default_factory=Counter)
-    runs: Counter[str] = field(default_factory=Counter)
-    troubles: Counter[str] = field(default_factory=Counter)
-    ratings: Counter[str] = field(default_factory=Counter)
-    _conversation_id: str = ""
-    _stages: set[str] = field(default_factory=set)
-
-    def add(self, counted: Counted, *, per_agent: bool) -> None:
-        """Events arrive one conversation after another."""
-        event = counted.event
-        if event.conversation_id != self._conversation_id:
-            self._conversation_id, self._stages = event.conversation_id, set()
-            self.conversations += 1
-        if counted.trouble:
-            self.troubles[counted.trouble] += 1
-        if work := counted.part if per_agent else counted.run:
-            self.runs.update(all=1, failed=work.has_failed, troubled=work.has_trouble)
-            if per_agent or isinstance(event, e.End):
-                self.latencies.append(max(0, (event.at - work.began).total_seconds() * 1000))
-                self.errors += work.has_failed
-        match event:
-            case e.ModelComplete():
-                self.model_calls[event.status] += 1
-                self.cost_usd += event.cost_usd if math.isfinite(event.cost_usd) else 0
-                self.tokens.update(vars(event.usage))
-            case e.ToolComplete() | e.ActionComplete():
-                self.tools[event.tool_name] += 1
-            case e.ToolError() | e.ActionFailed():
-                self.tools[event.tool_name] += 1
-                self.tool_errors[event.tool_name] += 1
-            case e.AgentStart():
-                self.agents[event.agent_name] += 1
-            case e.TaskEnd():
-                self.agents.update(counted.agents)
-            case e.TurnRated():
-                self.ratings[event.rating] += 1
-            case e.Error():
-                self.error_codes[event.code] += 1
-            case e.StateUpdate() if isinstance(stage := event.state.get("currentStage"), str):
-                self.funnel[stage] += stage not in self._stages
-                self._stages.add(stage)
-
-    def figures(self) -> Figures:
-        tokens = e.TokenUsage(**self.tokens)
-        return Figures(
-            conversations=self.conversations,
-            turns=len(self.latencies),
-            errors=self.errors,
-            cost_usd=round(self.cost_usd, 9),
-            tokens=tokens,
-            cache_hit_rate=round(tokens.cache_read_tokens / (tokens.prompt_tokens or 1), 4),
-            model_calls=self.model_calls.total(),
-            failed_model_calls=self.model_calls["failed"],
-            latency_ms=_percentiles(sorted(self.latencies)),
-            error_codes=dict(self.error_codes.most_common()),
-            agents=dict(self.agents.most_common()),
-            tools=dict(self.tools.most_common()),
-            tool_errors=dict(self.tool_errors.most_common()),
-            funnel=dict(self.funnel.most_common()),
-            runs=self.runs["all"],
-            failed_runs=self.runs["failed"],
-            troubled_runs=self.runs["troubled"],
-            failed_tool_calls=self.troubles["tool_error"],
-            fallbacks=self.troubles["fallback"],
-            reference_answers=self.troubles["reference"],
-            rated_up=self.ratings["up"],
-            rated_down=self.ratings["down"],
-        )
-
-
 async def compute_stats(database: Database, query: StatsQuery) -> Stats:
-    total = _Tally()
-    groups: dict[Dimension, dict[str, _Tally]] = {dimension: defaultdict(_Tally) for dimension in query.by}
-    first, last = str(query.since or date.min), str(query.until or date.max)
-    async for team, counted in _counted(database, query):
-        if first <= (day := _day(counted.event.at)) <= last:
-            total.add(counted, per_agent=False)
-            keys = {"day": [day], "team": [team], "agent": counted.agents, "release": counted.releases}
-            for dimension, tallies in groups.items():
-                for key in keys[dimension]:
-                    tallies[key].add(counted, per_agent=dimension == "agent")
-    by = {name: {key: tallies[key].figures() for key in sorted(tallies)} for name, tallies in groups.items()}
-    return Stats(total=total.figures(), by=by)
-
-
-async def _counted(database: Database, query: StatsQuery) -> AsyncIterator[tuple[str, Counted]]:
-    """Each with its team."""
-    conversation_id, team, attribution = "", "", Attribution()
+    await summing.catch_up(database)
+    sums, first = tables.sums.c, str(query.since or date.min)
+    chosen = select(sums.team, sums.day, sums.dimension, sums.data, sums.latencies).order_by(sums.day)
+    chosen = chosen.where(
+        sums.day.between(first, str(query.until or date.max)), sums.dimension.in_(["total", *query.by])
+    )
     async with database.transaction() as connection:
-        async for rows in (await connection.stream(_select(query))).partitions(1000):
-            for row in rows:
-                if row[1] != conversation_id:
-                    for rating in attribution.ratings():
-                        yield team, rating
-                    team, conversation_id, attribution = row[0], row[1], Attribution()
-                if type(event := e.parse_event(to_record(row[1:]))) is not e.Event:
-                    event.at = event.at.replace(tzinfo=event.at.tzinfo or UTC)
-                    for counted in attribution.add(event):
-                        yield team, counted
-    for rating in attribution.ratings():
-        yield team, rating
+        rows = await connection.execute(chosen.where(sums.team == query.team) if query.team else chosen)
+    groups: dict[str, dict[str, list[Sums]]] = defaultdict(lambda: defaultdict(list))
+    for team, day, dimension, data, latencies in rows:
+        key, cell = summing.read(data, latencies)
+        groups[dimension][key].append(cell)
+        if dimension == "total":
+            groups["team"][team].append(cell)
+            groups["day"][day].append(cell)
+
+    def by(name: Dimension) -> dict[str, Figures]:
+        return {key: _figures(groups[name][key], key if name == "day" else first) for key in sorted(groups[name])}
+
+    return Stats(total=_figures(groups["total"][""], first), by={name: by(name) for name in query.by})
 
 
-def _select(query: StatsQuery) -> Select:  # type: ignore[type-arg]
-    events, owners = tables.events.c, tables.conversations.c
-    # What a fork copied has been paid for once, and is counted where it happened.
-    forks = (
-        select(events.conversation_id, func.max(events.seq).label("seq"))
-        .where(events.type == "conversation_forked")
-        .group_by(events.conversation_id)
-        .subquery()
+def _figures(cells: list[Sums], first_day: str) -> Figures:
+    added: dict[str, int] = defaultdict(int)
+    for name, count in chain.from_iterable(each.counts.items() for each in cells):
+        added[name] += count
+    of: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, count in added.items():
+        kind, _, what = name.partition(":")
+        earlier, _, what = what.partition(":") if kind in ("seen", "stage") else ("", "", what)
+        if earlier < first_day:
+            of[kind][what] += count
+    tokens = TokenUsage(**of["tokens"])
+    return Figures(
+        conversations=of["seen"].total(),
+        turns=sum(len(each.latencies) for each in cells),
+        errors=added["errors"],
+        cost_usd=round(added["cost"] / COST_UNITS, 9),
+        tokens=tokens,
+        cache_hit_rate=round(tokens.cache_read_tokens / (tokens.prompt_tokens or 1), 4),
+        model_calls=of["call"].total(),
+        failed_model_calls=of["call"]["failed"],
+        latency_ms=_percentiles([each.latencies for each in cells if each.latencies]),
+        error_codes=dict(of["error"].most_common()),
+        agents=dict(of["agent"].most_common()),
+        tools=dict(of["tool"].most_common()),
+        tool_errors=dict(of["tool_error"].most_common()),
+        funnel=dict(of["stage"].most_common()),
+        runs=added["runs"],
+        failed_runs=added["failed"],
+        troubled_runs=added["troubled"],
+        failed_tool_calls=of["trouble"]["tool_error"],
+        fallbacks=of["trouble"]["fallback"],
+        reference_answers=of["trouble"]["reference"],
+        rated_up=of["rated"]["up"],
+        rated_down=of["rated"]["down"],
     )
-    statement = (
-        select(owners.team, tables.events)
-        .join(tables.conversations, owners.conversation_id == events.conversation_id)
-        .outerjoin(forks, forks.c.conversation_id == events.conversation_id)
-        .where(events.type.in_(TYPES), events.seq > func.coalesce(forks.c.seq, 0))
-        .where(~events.conversation_id.startswith(f"{SANDBOX}_", autoescape=True))
-        .order_by(events.conversation_id, events.seq)
-    )
-    if query.team:
-        statement = statement.where(owners.team == query.team)
-    if query.since:
-        recent = tables.events.alias()
-        active = select(recent.c.conversation_id).where(recent.c.at >= str(query.since))
-        statement = statement.where(events.conversation_id.in_(active))
-    return statement
 
 
-def _day(at: datetime) -> str:
-    return str((at.astimezone(UTC) if at.utcoffset() and 1 < at.year < 9999 else at).date())
-
-
-def _percentiles(ordered: list[float]) -> Percentiles | None:
-    """By nearest rank, so each is a time that some turn really took."""
+def _percentiles(ordered: Sequence[Sequence[float]]) -> Percentiles | None:
+    """By nearest rank, so each is a time that some turn really took. Of several lists, without joining them."""
     if not ordered:
         return None
-    p50, p95, p99 = (round(ordered[-(-len(ordered) * rank // 100) - 1]) for rank in (50, 95, 99))
+    count, times = sum(map(len, ordered)), range(round(max(each[-1] for each in ordered)) + 1)
+
+    def within(ms: int) -> int:
+        """How many round to so many milliseconds or fewer. Python rounds a half to the even number."""
+        return sum(map(bisect_left, ordered, repeat(ms + (0.5 if ms % 2 else 0.5 + 1e-9))))
+
+    p50, p95, p99 = (bisect_left(times, -(-count * rank // 100), key=within) for rank in (50, 95, 99))
     return Percentiles(p50=p50, p95=p95, p99=p99)

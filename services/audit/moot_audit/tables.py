@@ -51,6 +51,55 @@ erasures = Table(
 
 COPIED = (events, conversations, files)
 
+changed = Table(
+    "audit_changed",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("times", BigInteger, nullable=False),
+)
+"""The conversations whose events have changed since their share was folded. Triggers fill it."""
+
+shares = Table(
+    "audit_shares",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("last_seq", BigInteger, nullable=False),
+    Column("last_at", Text),
+    Column("data", Text, nullable=False),
+)
+"""What each conversation has added to `sums`."""
+
+sums = Table(
+    "audit_sums",
+    metadata,
+    Column("cell", Text, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("team", "day", "dimension", "data")),
+    Column("latencies", LargeBinary, nullable=False),
+)
+"""A team's day: in all, and for each agent and release."""
+
+writes = Table(
+    "audit_writes",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("store", Text, primary_key=True),
+    Column("first", BigInteger, primary_key=True, autoincrement=False),
+    Column("last", BigInteger, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("expires_at", BigInteger),
+    Column("condemned", Boolean, nullable=False),
+)
+"""Between these positions, a NATS table or the Object Store may hold something of this owner's."""
+
+cuts = Table(
+    "audit_cuts",
+    metadata,
+    Column("store", Text, primary_key=True),
+    Column("last", BigInteger, primary_key=True, autoincrement=False),
+    Column("first", BigInteger, nullable=False),
+)
+"""Between these positions, a block of a NATS table ends."""
+
 
 def to_row(conversation_id: str, record: Json) -> Json:
     """A field that its column could not hold stays in `data`, where JSON escapes it."""

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from moot_audit import erasure, tables
+from moot_audit import erasure, tables, whereabouts
 from moot_audit.comparison import verify
 from moot_audit.erasure import erase_older_than, erase_user
 from moot_audit.exporting import Selection, as_json_lines
@@ -96,17 +96,18 @@ async def test_an_erased_person_is_in_no_file_and_nothing_brings_them_back(recor
     assert await erase_user(record.copy, ANN, "olive") is None
 
 
-@pytest.mark.parametrize("step", ["_bury", "_delete_rows", "shred", "rewrite_table"])
+@pytest.mark.parametrize("step", ["_bury", "_delete_rows", "shred", "end_block"])
 async def test_an_erasure_that_crashed_is_finished_by_the_next(record, nats_server, data, monkeypatch, step):
     await populate(record, ANN, MARKER)
-    real = getattr(erasure, step)
+    module = whereabouts if step == "end_block" else erasure
+    real = getattr(module, step)
 
     async def crash_afterwards(*arguments):
         await real(*arguments)
         raise InterruptedError
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, step, crash_afterwards)
+        patch.setattr(module, step, crash_afterwards)
         with pytest.raises(InterruptedError):
             await erase_user(record.copy, ANN, "olive")
     assert files_holding(MARKER, nats_server.folder, data.path)

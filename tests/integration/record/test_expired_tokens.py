@@ -12,5 +12,5 @@ async def test_a_customers_token_leaves_no_row_a_month_after_it_expired(record):
         caller = Caller(role="customer", user_id="ann", expires_at=now() + timedelta(days=days))
         await table.put(key, caller.encode())
     await table.put("spending", b"{}")
-    await prune_tokens(record.bus)
+    await prune_tokens(record.copy)
     assert [row.key async for row in table.changes()] == ["customer.lapsed", "customer.live", "named.old", "spending"]

@@ -176,7 +176,7 @@ async def traces(record, data, word):
         return [row for row in await record.rows(tables.terms) if term("prose", word) in row[2]]
     async with record.copy.database.transaction() as connection:
         await connection.execute(
-            text("CREATE VIRTUAL TABLE IF NOT EXISTS temp.known USING fts5vocab(main, audit_postings, row)")
+            text("CREATE VIRTUAL TABLE IF NOT EXISTS temp.known USING fts5vocab(main, audit_postings_0, row)")
         )
         known = set(await connection.scalars(text("SELECT term FROM temp.known")))
     # Terms are stored without the start that they share with the one before.
@@ -195,7 +195,9 @@ async def test_nothing_of_an_erased_person_stays(record, data, memory, cause):
     assert await traces(record, data, "zebrafish")
 
     await (erase_user(record.copy, "ann", "op") if cause == "request" else erase_older_than(record.copy, -timedelta(1)))
-    assert [await record.rows(table) for table in tables.metadata.sorted_tables] == [[]] * 7
+    assert [await record.rows(table) for table in tables.metadata.sorted_tables if table is not tables.shelves] == [
+        []
+    ] * 7
     assert await traces(record, data, "zebrafish") == []
     assert await found(record) == []
 

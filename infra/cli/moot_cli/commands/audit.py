@@ -136,10 +136,13 @@ async def _rebuild(data: DataFolder, projections: tuple[str, ...], force: bool) 
 
 @click.command("erase")
 @click.argument("user_id")
+@click.option(
+    "--sweep", is_flag=True, help="Write every table again. For a NATS whose tables another tool has changed."
+)
 @yes_option
 @json_option
 @data_option
-def erase(user_id: str, yes: bool, as_json: bool, data: DataFolder) -> None:
+def erase(user_id: str, yes: bool, as_json: bool, data: DataFolder, sweep: bool) -> None:
     """Remove a person from the log, files, memory and SQL, for good. If it is cut short, run it again.
 
     The memory service must be running. Meanwhile the user can start no conversation. One with a lasting id, from a JWT
@@ -150,7 +153,7 @@ def erase(user_id: str, yes: bool, as_json: bool, data: DataFolder) -> None:
     if not user_id:
         raise MootError("the user id is empty: `moot log ID --json` shows a conversation's")
     confirm(f"Erase every conversation, file, memory and record of {user_id}? This cannot be undone.", yes)
-    erasure = run(_erase(data, clean(user_id)))
+    erasure = run(_erase(data, clean(user_id), sweep))
     conversations = erasure.conversations if erasure else 0
     if as_json:
         console.say_json({"userId": user_id, "found": erasure is not None, "conversations": conversations})
@@ -160,11 +163,13 @@ def erase(user_id: str, yes: bool, as_json: bool, data: DataFolder) -> None:
         console.say(f"Found nothing of {user_id}: they were erased before, or the id is wrong.")
 
 
-async def _erase(data: DataFolder, user_id: str) -> "Erasure | None":
+async def _erase(data: DataFolder, user_id: str, sweep: bool) -> "Erasure | None":
     from moot_audit.erasure import erase_user
 
     async with open_copy(data) as copy:
         try:
+            if sweep:
+                await copy.whereabouts.distrust()
             with progress_bar("Erasing") as progress:
                 return await erase_user(copy, user_id, operator_name(), progress)
         except Unavailable as error:

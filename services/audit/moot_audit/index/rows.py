@@ -55,8 +55,11 @@ def labels_of(summary: ConversationSummary) -> list[tuple[str, str]]:
 
 async def save(database: Database, connection: AsyncConnection, changes: Mapping[str, Change]) -> None:
     listing = tables.listing.c
-    known = select(listing.conversation_id, listing.place).where(listing.conversation_id.in_(changes))
-    before = {row[0]: row[1] for row in await connection.execute(known)}
+    query = select(listing.conversation_id, listing.place, listing.shelf).where(listing.conversation_id.in_(changes))
+    known = (await connection.execute(query)).all()
+    before, shelves = {key: place for key, place, _ in known}, {key: shelf for key, _, shelf in known}
+    if new := changes.keys() - shelves.keys():
+        shelves |= dict.fromkeys(new, await postings(connection).open_shelf())
     places = await _places(connection, changes, before)
     if forks := [key for key, change in changes.items() if change.is_fork]:
         for table in tables.turns, tables.uses:
@@ -66,7 +69,7 @@ async def save(database: Database, connection: AsyncConnection, changes: Mapping
     )
     rows: dict[Table, list[Json]] = defaultdict(list)
     for key, change in changes.items():
-        _add_rows(rows, key, places[key], change)
+        _add_rows(rows, key, {"place": places[key], "shelf": shelves[key]}, change)
     sources = {each["source_id"]: each for each in rows.pop(tables.sources, ())}
     if sources:
         await connection.execute(database.insert(tables.sources).on_conflict_do_nothing(), [*sources.values()])
@@ -90,13 +93,13 @@ async def forget(connection: AsyncConnection, keys: Collection[str]) -> bool:
     named = await connection.execute(select(columns.client, columns.team).where(columns.conversation_id.in_(keys)))
     contacts = await contacts_of(connection, {(client, team) for client, team in named})
     used = {*await connection.scalars(select(uses.source_id).where(uses.conversation_id.in_(keys)))}
-    await postings(connection).take(keys)
+    await postings(connection).take(keys, for_good=True)
     deleted = 0
     for table in tables.BY_CONVERSATION:
         deleted += (await connection.execute(table.delete().where(table.c.conversation_id.in_(keys)))).rowcount
     is_used = exists().where(uses.source_id == sources.source_id)
     await connection.execute(tables.sources.delete().where(tables.among(sources.source_id, used), ~is_used))
-    await _follow_contacts(connection, contacts)
+    await _follow_contacts(connection, contacts, for_good=True)
     return deleted > 0
 
 
@@ -106,10 +109,10 @@ async def clear(connection: AsyncConnection) -> None:
         await connection.execute(table.delete())
 
 
-def _add_rows(rows: dict[Table, list[Json]], key: str, place: int, change: Change) -> None:
+def _add_rows(rows: dict[Table, list[Json]], key: str, place: Json, change: Change) -> None:
     summary, of = change.listed.summary, {"conversation_id": key}
     owned = of | {"user_id": summary.user_id, "team": summary.team}
-    rows[tables.listing].append(owned | {"place": place, "data": change.listed.encode().decode()})
+    rows[tables.listing].append(owned | place | {"data": change.listed.encode().decode()})
     rows[tables.texts] += (of | {"seq": seq, "source": by, "text": text} for seq, (by, text) in change.texts.items())
     for seq, contact in change.contacts.items():
         client, team = client_in(summary)
@@ -148,7 +151,9 @@ async def _places(
     return places
 
 
-async def _follow_contacts(connection: AsyncConnection, before: Mapping[Client, list[tuple[str, str]]]) -> None:
+async def _follow_contacts(
+    connection: AsyncConnection, before: Mapping[Client, list[tuple[str, str]]], *, for_good: bool = False
+) -> None:
     """A contact leads to all of its client's conversations. So where one has come or gone, index those afresh."""
     listing = tables.listing.c
     for (client, team), fields in (await contacts_of(connection, before) if before else {}).items():
@@ -156,7 +161,7 @@ async def _follow_contacts(connection: AsyncConnection, before: Mapping[Client, 
             theirs = select(listing.conversation_id, listing.team).where(listing.user_id == client)
             keys = [key for key, its_team in await connection.execute(theirs) if its_team == team]
             for start in range(0, len(keys), _AT_ONCE):
-                await postings(connection).take(some := keys[start : start + _AT_ONCE])
+                await postings(connection).take(some := keys[start : start + _AT_ONCE], for_good=for_good)
                 texts = await texts_of(connection, some)
                 await _index_words(connection, some, {key: [text for _, text in texts[key]] for key in some})
 
@@ -166,16 +171,17 @@ async def _index_words(connection: AsyncConnection, keys: Collection[str], texts
     if not keys:
         return
     listing = tables.listing.c
-    rows = await connection.execute(select(listing.place, listing.data).where(listing.conversation_id.in_(keys)))
-    summaries = {place: Listed.model_validate_json(data).summary for place, data in rows}
+    query = select(listing.place, listing.shelf, listing.data).where(listing.conversation_id.in_(keys))
+    rows = await connection.execute(query)
+    summaries = {(place, shelf): Listed.model_validate_json(data).summary for place, shelf, data in rows}
     contacts = await contacts_of(connection, {*map(client_in, summaries.values())})
     before, entries = await postings(connection).take(keys), {}
-    for place, summary in summaries.items():
+    for (place, shelf), summary in summaries.items():
         key = summary.conversation_id
         given = [value for _, value in contacts[client_in(summary)]]
         found = {term("team", summary.team), term("user", summary.user_id)}
         found |= label_terms("\n".join([*given, *(text for _, text in labels_of(summary))]))
         found |= prose_terms("\n".join([*given, *texts.get(key, ())]))
         if not summary.sandbox:
-            entries[key] = Entry(place, frozenset(found).union(before[key].terms if key in before else ()))
+            entries[key] = Entry(place, frozenset(found).union(before[key].terms if key in before else ()), shelf)
     await postings(connection).put(entries)

@@ -3,7 +3,18 @@
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import BigInteger, Column, ColumnElement, Integer, LargeBinary, MetaData, Table, Text, bindparam
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    bindparam,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -18,6 +29,7 @@ listing = Table(
     # Its latest activity, moved on as far as it takes to be unique.
     Column("place", BigInteger, nullable=False),
     Column("data", Text, nullable=False),
+    Column("shelf", Integer, nullable=False, server_default="0"),
 )
 
 texts = Table(
@@ -45,7 +57,16 @@ terms = Table(
     Column("conversation_id", Text, primary_key=True),
     Column("place", BigInteger, nullable=False),
     Column("terms", LargeBinary().with_variant(ARRAY(Integer), "postgresql"), nullable=False),
+    Column("shelf", Integer, nullable=False),
 )
+
+shelves = Table(
+    "audit_shelves",
+    metadata,
+    Column("shelf", Integer, primary_key=True, autoincrement=False),
+    Column("has_erased", Boolean, nullable=False),
+)
+"""SQLite's full-text tables."""
 
 turns = Table(
     "audit_turns",

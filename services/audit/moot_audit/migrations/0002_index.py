@@ -12,6 +12,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _table("listing", {"conversation_id": sa.Text}, user_id=sa.Text, team=sa.Text, place=sa.BigInteger, data=sa.Text)
+    op.add_column("audit_listing", sa.Column("shelf", sa.Integer, nullable=False, server_default="0"))
     op.create_index("audit_listing_place", "audit_listing", ["place"], unique=True)
     op.create_index("audit_listing_team", "audit_listing", ["team", "place"])
     op.create_index("audit_listing_user", "audit_listing", ["user_id", "place"])
@@ -34,10 +35,9 @@ def upgrade() -> None:
 
     is_sqlite = op.get_bind().dialect.name == "sqlite"
     terms = sa.LargeBinary if is_sqlite else ARRAY(sa.Integer)
-    _table("terms", {"conversation_id": sa.Text}, place=sa.BigInteger, terms=terms)
-    if is_sqlite:
-        op.execute("CREATE VIRTUAL TABLE audit_postings USING fts5(terms, content='', detail=none, columnsize=0)")
-    else:
+    _table("terms", {"conversation_id": sa.Text}, place=sa.BigInteger, terms=terms, shelf=sa.Integer)
+    _table("shelves", {"shelf": sa.Integer}, has_erased=sa.Boolean)
+    if not is_sqlite:
         op.create_index("audit_terms_place", "audit_terms", ["place"])
         op.create_index("audit_postings", "audit_terms", ["terms"], postgresql_using="gin")
 

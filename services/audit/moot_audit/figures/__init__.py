@@ -1,0 +1,1 @@
+"""The sums behind the figures, kept up with the copy."""
