@@ -82,7 +82,7 @@ class Memory:
             keys = {row.key for row in rows if row.value is not None and (request.keys is None or row.key in named)}
             await self._delete(keys)
             await self._projection.copy(user)
-        await self._projection.database.scrub(vacuum=request.erase)
+        await self._projection.database.scrub(for_good=request.erase)
         return Facts(facts=[fact for fact in facts if f"{user}.{key_of(fact.key)}" in keys and not fact.outdated])
 
     async def _put(self, user: str, facts: Iterable[Fact]) -> None:
