@@ -8,6 +8,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from moot_bus.bus import Bus
 from moot_bus.metrics import gather
 from moot_contracts.http import Health
 from moot_gateway.access import Shared, bearer_token
@@ -55,12 +56,20 @@ async def get_metrics(request: Request, gateway: Shared) -> Response:
     live = GaugeMetricFamily("moot_workers", "Live processes.", labels=("service", "release"))
     for service, release in sorted({(worker.service, worker.release) for worker in workers}):
         live.add_metric((service, release), len(gateway.roster.workers(service, release)))
-    orders = GaugeMetricFamily("moot_orders", "Orders waiting or in hand.", labels=("service", "release", "team"))
-    for name, progress in (await consumer_progress(gateway.bus)).items():
+    orders = await order_gauges(gateway.bus)
+    families = await gather(gateway.bus.client, len({(worker.host, worker.pid) for worker in workers}))
+    return Response(generate_latest(_Gathered([live, *orders, *families])), media_type=CONTENT_TYPE_LATEST)
+
+
+async def order_gauges(bus: Bus) -> list[Metric]:
+    labels = "service", "release", "team"
+    orders = GaugeMetricFamily("moot_orders", "Orders waiting or in hand.", labels=labels)
+    waiting = GaugeMetricFamily("moot_orders_waiting", "Orders that no worker has been given yet.", labels=labels)
+    for name, progress in (await consumer_progress(bus)).items():
         if len(address := name.split("~")) == 3:
             orders.add_metric(address, progress.unacknowledged)
-    families = await gather(gateway.bus.client, len({(worker.host, worker.pid) for worker in workers}))
-    return Response(generate_latest(_Gathered([live, orders, *families])), media_type=CONTENT_TYPE_LATEST)
+            waiting.add_metric(address, progress.waiting)
+    return [orders, waiting]
 
 
 def _is_local(request: Request) -> bool:
