@@ -56,8 +56,8 @@ class Process:
 
 
 class Fleet:
-    def __init__(self, folder, nodes, team_folders, model, postgres_url):
-        self.folder = folder
+    def __init__(self, folder, nodes, team_folders, model, postgres_url, partitions=1, settings=None):
+        self.folder, self.partitions = folder, partitions
         client_ports, route_ports = ([free_port() for _ in range(nodes)] for _ in range(2))
         self.links = {(a, b): Relay(route_ports[b]) for a, b in itertools.permutations(range(nodes), 2)}
         self.nats = [self._node(index, client_ports[index], route_ports[index]) for index in range(nodes)]
@@ -67,6 +67,8 @@ class Fleet:
             "MOOT_DATA": str(folder / "data"),
             "MOOT_NATS_URL": ",".join(self.nats_urls),
             "MOOT_NATS_REPLICAS": str(nodes),
+            "MOOT_LOG_PARTITIONS": str(partitions),
+            "MOOT_BUNDLED_TEAMS": "none",
             "MOOT_DATABASE_URL": postgres_url.replace(f":{urlsplit(postgres_url).port}/", f":{self.postgres.port}/"),
             "MOOT_OPERATOR_TOKEN": TOKEN,
             "MOOT_RATE_LIMIT": "off",
@@ -74,6 +76,7 @@ class Fleet:
             "MOOT_TOOL_MEMORY_MB": "300",
             "ANTHROPIC_API_KEY": model.api_key,
             "ANTHROPIC_BASE_URL": model.url,
+            **(settings or {}),
         }
         ports = [free_port(), free_port()]
         self.gateway_urls = [f"http://127.0.0.1:{port}" for port in ports]
@@ -134,15 +137,16 @@ class Fleet:
                     return
                 await asyncio.sleep(1)
 
-    async def leader(self):
-        """The index of the node that leads the log, once the other two have caught up."""
-        async with asyncio.timeout(60):
+    async def leaders(self):
+        """The index of the node that leads each partition, once the other two have caught up on all of them."""
+        names = [streams.log(number) for number in range(self.partitions)]
+        async with asyncio.timeout(120):
             while True:
                 with contextlib.suppress(nats.errors.Error, OSError):
                     async with await nats.connect(self.nats_urls) as client:
-                        info = await client.jetstream(timeout=2).stream_info(streams.LOG)
-                        if info.cluster.leader and all(replica.current for replica in info.cluster.replicas or []):
-                            return int(info.cluster.leader.removeprefix("nats-"))
+                        groups = [(await client.jetstream(timeout=2).stream_info(name)).cluster for name in names]
+                        if all(each.leader and all(peer.current for peer in each.replicas or []) for each in groups):
+                            return [int(each.leader.removeprefix("nats-")) for each in groups]
                 await asyncio.sleep(0.5)
 
     def _node(self, index, port, route_port):

@@ -1,6 +1,6 @@
 """The promises, as one check over the logs and over what others saw: clients, the model server and the tools."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
 from moot_contracts.visibility import for_customer
@@ -19,11 +19,15 @@ class Witnessed:
     """What each customer's stream delivered, from the start."""
     effects: list[dict] = field(default_factory=list)
     """The tools' own record: one `{"key"}` each time that one began."""
+    written: list[str] | None = None
+    """In a chat app: what the user typed, in order."""
+    phone: list[str] | None = None
+    """In a chat app: the firm's messages, as the user's phone shows them."""
 
 
 def violations(conversations, model):
     """Each begins with the name of the rule that it breaks. `model` must have served only these conversations."""
-    rules = (_holes, _answers, _ends, _results, _views, _repeats, _effects, _spending)
+    rules = (_holes, _answers, _ends, _results, _views, _repeats, _effects, _spending, _flows, _channels)
     found = [
         f"{rule.__name__[1:]}: {problem} in {each.events[0]['conversationId']}"
         for each in conversations
@@ -130,6 +134,43 @@ def _spending(witnessed):
         cost = costs[end["turnId"]]
         if cost > budgets.get(end["turnId"], 0) + 1e-9 or abs(cost - end["totalCostUsd"]) > 1e-6:
             yield f"{end['turnId']} cost {cost}, reports {end['totalCostUsd']}, may cost {budgets.get(end['turnId'])}"
+
+
+def _flows(witnessed):
+    """A flow, each of its steps and each wait begins once and ends at most once. A signal is used at most once."""
+    counts, flow = Counter(), None
+    for event in witnessed.events:
+        match event["type"]:
+            case "flow_started" | "flow_ended":
+                flow = event["flowId"]
+                counts[event["type"], flow] += 1
+            case "flow_step_start" | "flow_step_end":
+                counts[event["type"], f"step {event['number']} of {flow}"] += 1
+            case "question_asked" | "wait_started" | "wait_ended":
+                counts[event["type"], event["waitId"]] += 1
+                counts["a use", f"the signal at {event.get('signalSeq')}"] += "signalSeq" in event
+            case "signal_received":
+                counts[event["type"], event["signalId"]] += 1
+    return [f"{key} has {what} {count} times" for (what, key), count in counts.items() if count > 1]
+
+
+def _channels(witnessed):
+    """The phone shows what the log says was sent, in order. It shows one again only after another try."""
+    if witnessed.phone is None:
+        return
+    if (stored := [each["content"] for each in _of(witnessed.events, "user_message")]) != witnessed.written:
+        yield f"the user wrote {witnessed.written}, and the log has {stored}"
+    starts, phone = _of(witnessed.events, "delivery_started"), deque(witnessed.phone)
+    tries, sent = Counter(each["deliveryId"] for each in starts), [each for each in starts if "text" in each]
+    for start, following in zip(sent, [*sent[1:], {}], strict=False):
+        most, shown = 1 if following.get("text") == start["text"] else tries[start["deliveryId"]], 0
+        while shown < most and phone and phone[0] == start["text"]:
+            shown += bool(phone.popleft())
+        if not shown:
+            yield f"the phone lacks {start['text']!r} at its place"
+            return
+    if phone:
+        yield f"the phone shows {phone[0]!r}, which no try accounts for"
 
 
 def _model(events, model):

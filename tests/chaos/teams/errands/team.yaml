@@ -1,0 +1,3 @@
+name: errands
+public: true
+orchestration: {type: python, function: errand}
