@@ -2,9 +2,28 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import warm_starts
+
 pytest_plugins = ["tests.support.fixtures"]
 
 _SHARE_A_STACK = ("chaos", "e2e/consulting", "e2e/context", "e2e/crew", "e2e/modes", "e2e/providers")
+_FORK_SERVER = pytest.StashKey()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop(session):
+    with warm_starts.fork_server() as session.stash[_FORK_SERVER]:
+        return (yield)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    cold = item.get_closest_marker("cold") or item.get_closest_marker("chaos")
+    warm_starts.use(None if cold else item.session.stash[_FORK_SERVER])
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "cold: its processes start afresh, not from the fork server")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -86,6 +86,7 @@ def test_commands_that_need_a_stack_say_how_to_get_one(new_stack):
     assert "MOOT_NATS_URL must be" in stack.moot_error("status", env={"MOOT_NATS_URL": "http://u:secret@127.0.0.1:x"})
 
 
+@pytest.mark.cold
 def test_ask_starts_a_stack_for_itself_and_leaves_none_behind(new_stack):
     stack = new_stack(start=False)
     answer = stack.moot("ask", "高才通B类需要什么条件？").stdout
@@ -96,6 +97,7 @@ def test_ask_starts_a_stack_for_itself_and_leaves_none_behind(new_stack):
     assert processes_of(stack) == []
 
 
+@pytest.mark.cold
 def test_what_dies_is_restarted_and_nothing_outlives_a_launcher_that_is_killed(new_stack):
     stack = new_stack(start=False)
     with Terminal(stack, "up", "--port", stack.port) as terminal:

@@ -22,6 +22,8 @@ from moot_agents.tools.context import Runtime
 from moot_agents.tools.execution import Crashed, TimedOut
 from tests.support.team_files import write_team
 
+pytestmark = pytest.mark.cold
+
 TOOLS = """
 import asyncio, ctypes, dataclasses, enum, os, re, subprocess, sys, threading, time
 from pathlib import Path
