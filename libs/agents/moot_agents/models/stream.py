@@ -4,8 +4,8 @@ It reads the events of the Messages API, whose blocks the log keeps. Another for
 It bears with compatible servers: `message_start`, `message_stop`, usage and a tool's first `input` may be missing.
 """
 
-import contextlib
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -30,6 +30,8 @@ _USAGE = {
 }
 _GROWING = {"text": "text", "thinking": "thinking", "tool_use": "partial_json"}
 _LARGEST_BYTES = 64 << 20
+_DATA = re.compile(rb"\ndata:(.*)")
+_SENSELESS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 @dataclass(slots=True)
@@ -70,26 +72,30 @@ class Reply:
     def feed(self, chunk: bytes) -> None:
         """Raises ModelFailed for an error in the stream, or a stream that makes no sense."""
         self._size += len(chunk)
-        *lines, self._unread = (self._unread + chunk).split(b"\n")
-        with _making_sense():
+        lines, _, self._unread = (self._unread + chunk).rpartition(b"\n")
+        try:
             if self._size > _LARGEST_BYTES:
                 raise ValueError("it does not end")
-            for line in lines:
-                if line.startswith(b"data:") and (data := line[5:].strip()):
+            for line in _DATA.findall(b"\n" + lines):
+                if data := line.strip():
                     if self.translate:
                         for event in self.translate(None if data == b"[DONE]" else _parse(data)):
                             self._read(event)
                     elif data != b"[DONE]":
                         self._read(_parse(data))
+        except _SENSELESS as error:
+            raise _unreadable(error) from error
 
     def take_whole(self, body: bytes) -> None:
         """A reply that has come in one piece, which a server may still have written as a stream. Raises ModelFailed."""
         if body.lstrip().startswith((b"data:", b"event:", b":")):
             return self.feed(body + b"\n")
-        with _making_sense():
+        try:
             message = _parse(body)
             for event in [*self.translate(message), *self.translate(None)] if self.translate else _events(message):
                 self._read(event)
+        except _SENSELESS as error:
+            raise _unreadable(error) from error
         return None
 
     def content(self) -> list[Json]:
@@ -203,9 +209,5 @@ def _parse(data: bytes) -> Any:
         return json.loads(data.decode(errors="replace"))
 
 
-@contextlib.contextmanager
-def _making_sense() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ModelFailed("transient", f"the reply could not be read: {error!r:.200}") from error
+def _unreadable(error: Exception) -> ModelFailed:
+    return ModelFailed("transient", f"the reply could not be read: {error!r:.200}")

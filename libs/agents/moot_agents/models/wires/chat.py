@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterator
 from typing import Any, get_args
 
-import httpx2
 import openai
 from pydantic_core import to_json
 
@@ -13,6 +12,7 @@ from moot_agents.models.catalogue import Model
 from moot_agents.models.providers import Dialect, Effort, Provider
 from moot_agents.models.stream import Reply
 from moot_agents.models.wires.chat_reply import ChatReader
+from moot_agents.models.wires.endpoint import Endpoint
 from moot_agents.models.wires.transport import client_options, exchange
 from moot_agents.phrases import notice
 from moot_contracts.base import Json
@@ -24,13 +24,13 @@ class ChatWire:
     def __init__(self, sdk: openai.AsyncOpenAI) -> None:
         self._sdk = sdk
         # People paste the whole address of the endpoint as often as its base.
-        self._url = f"{str(sdk.base_url).rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+        base = str(sdk.base_url).rstrip("/").removesuffix("/chat/completions")
+        self._endpoint = Endpoint(sdk, f"{base}/chat/completions")
 
     async def ask(self, model: Model, request: Json, reply: Reply, *, streamed: bool) -> None:
         reply.translate = ChatReader(model, reply).read
         body = to_json(chat_body(model, request, streamed=streamed))
-        sending = self._sdk.post(self._url, cast_to=httpx2.Response, content=body, stream=streamed)
-        await exchange(sending, reply, streamed=streamed)
+        await exchange(self._endpoint.post(body, streamed=streamed), reply, streamed=streamed)
 
     async def close(self) -> None:
         await self._sdk.close()

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from moot_agents.models.catalogue import Model
 from moot_agents.models.providers import Provider
 from moot_agents.models.stream import Reply
+from moot_agents.models.wires.endpoint import Endpoint
 from moot_agents.models.wires.transport import client_options, exchange
 from moot_agents.phrases import notice
 from moot_contracts.base import Json
@@ -17,14 +18,12 @@ from moot_log.history import THINKING
 class MessagesWire:
     def __init__(self, sdk: AsyncAnthropic) -> None:
         self._sdk = sdk
-        # Whole, or the SDK joins and parses it three times a call.
-        self._url = f"{str(sdk.base_url).rstrip('/').removesuffix('/v1/messages')}/v1/messages"
+        self._endpoint = Endpoint(sdk, f"{str(sdk.base_url).rstrip('/').removesuffix('/v1/messages')}/v1/messages")
 
     async def ask(self, model: Model, request: Json, reply: Reply, *, streamed: bool) -> None:
         # Not `messages.create`, which walks and copies the whole history in Python on every call.
         body = to_json(messages_body(model, request, streamed=streamed))
-        sending = self._sdk.post(self._url, cast_to=httpx2.Response, content=body, stream=streamed)
-        await exchange(sending, reply, streamed=streamed)
+        await exchange(self._endpoint.post(body, streamed=streamed), reply, streamed=streamed)
 
     async def close(self) -> None:
         await self._sdk.close()

@@ -1,7 +1,7 @@
 """What the wires share: the options of an SDK's client, and one exchange through it."""
 
 import contextlib
-from collections.abc import Awaitable
+from collections.abc import AsyncIterable, Awaitable
 from types import ModuleType
 from typing import Any
 
@@ -37,7 +37,7 @@ async def exchange(sending: Awaitable[Any], reply: Reply, *, streamed: bool) -> 
         response: httpx2.Response = await sending
         async with contextlib.aclosing(response):
             if streamed and not response.headers.get("content-type", "").startswith("application/json"):
-                async for chunk in response.aiter_bytes():
+                async for chunk in _chunks(response):
                     reply.feed(chunk)
                 reply.feed(b"\n")
             else:
@@ -58,6 +58,15 @@ async def exchange(sending: Awaitable[Any], reply: Reply, *, streamed: bool) -> 
             raise ModelFailed("transient", f"{type(error).__name__}: {error}") from error
     if reply.stop_reason is None:
         raise ModelFailed("transient", "the reply ended before its stop reason")
+
+
+def _chunks(response: httpx2.Response) -> AsyncIterable[bytes]:
+    """Each delta is a chunk of its own, so skip the decoders when they have nothing to do."""
+    if isinstance(response.stream, httpx2.AsyncByteStream) and not (
+        response.is_stream_consumed or "content-encoding" in response.headers
+    ):
+        return response.stream
+    return response.aiter_bytes()
 
 
 def _body(response: httpx2.Response) -> bytes:
