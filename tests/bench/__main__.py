@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import collections
 import json
 import os
 import resource
@@ -10,31 +11,22 @@ import sys
 from pathlib import Path
 
 import uvloop
-from rich.bar import Bar
 from rich.console import Console
-from rich.table import Table
 
 from tests.bench import alone, workload
 from tests.bench.contestant import model_process, running_moot
+from tests.bench.figures import BARE, BEST, LANGGRAPH, MOOT, TARGETS, TUNED, report, summary
 
 PEERS = {
-    "LangGraph, SQLite": ("on_langgraph", "plain"),
-    "LangGraph, SQLite, tuned": ("on_langgraph", "tuned"),
+    LANGGRAPH: ("on_langgraph", "plain"),
+    TUNED: ("on_langgraph", "tuned"),
     "Pydantic AI, nothing stored": ("on_pydantic_ai", "memory"),
     "Pydantic AI on DBOS, SQLite": ("on_pydantic_ai", "dbos"),
-    "Bare SDK, nothing stored": ("bare_sdk", "plain"),
-}
-COLUMNS = {
-    "cpu_alone_ms": "CPU-ms a turn, alone",
-    "cpu_ms": "CPU-ms a turn, at 50",
-    "turns_per_s": "Turns a second, at 50",
-    "added_ms": "ms added to a paced turn, at 200",
-    "in_flight_200_mb": "MB per 1,000 in flight, from 200",
-    "in_flight_1000_mb": "MB with 1,000 in flight",
-    "stored_mb": "MB stored after 100 turns",
+    BARE: ("bare_sdk", "plain"),
 }
 PARTS = ("context", "rebuild", "code_index", "subscribers", "retrieval", "cost", "tool_calls", "sleeping_flows")
 """Benchmarks of one part each, which are modules of their own."""
+SHORT = ("speed", "paced", "in_flight_200", "idle")
 NO_TELEMETRY = {
     "LANGSMITH_TRACING": "false",
     "PYDANTIC_AI_NO_VERSION_CHECK": "1",
@@ -67,31 +59,30 @@ def measure_peer(python, peer, model, name):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def side_by_side(names, python):
-    results = {contestant: {} for contestant in ("Moot", *(PEERS if python else ()))}
+def rivals(name, short):
+    """Of the frameworks, tuned LangGraph has added the least time to a paced turn."""
+    named = {TUNED if target.rival == BEST else target.rival for target in TARGETS if target.measure == name}
+    return [peer for peer in PEERS if peer in named or not short]
+
+
+def side_by_side(names, python, short):
+    """One run: each contestant's figures."""
+    run = collections.defaultdict(dict)
     for name in names:
         with model_process(paced=name in workload.PACED) as model:
-            for contestant, figures in results.items():
-                print(f"{name}: {contestant}", file=sys.stderr)
-                is_moot = contestant == "Moot"
-                figures |= (
+            for contestant in (MOOT, *(rivals(name, short) if python else ())):
+                is_moot = contestant == MOOT
+                got = (
                     uvloop.run(measure_moot(model, name)) if is_moot else measure_peer(python, contestant, model, name)
                 )
-    columns = [key for key in COLUMNS if key in results["Moot"]]
-    table = Table("", *map(COLUMNS.get, columns))
-    for contestant, figures in results.items():
-        table.add_row(contestant, *(f"{figures[key]:,.1f}" if key in figures else "" for key in columns))
-    console.print(table)
-    for key in columns:
-        chart(COLUMNS[key], {name: figures[key] for name, figures in results.items() if key in figures})
+                print(f"{name}: {contestant}: {', '.join(f'{each:,.1f}' for each in got.values())}", file=sys.stderr)
+                run[contestant] |= got
+    return dict(run)
 
 
-def chart(title, values):
-    bars = Table(title=title, title_justify="left", show_header=False, box=None)
-    for name, value in values.items():
-        bar = Bar(max(values.values()), 0, value, width=70, color="green" if name == "Moot" else "default")
-        bars.add_row(name, f"{value:,.1f}", bar)
-    console.print(bars, "")
+def measure_alone(name):
+    with model_process() as model:
+        return uvloop.run(alone.MEASURES[name](model))
 
 
 def main():
@@ -99,23 +90,32 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help=", ".join(known))
     parser.add_argument("--peers", metavar="PYTHON", help="the interpreter that has the peers; without it, Moot only")
+    parser.add_argument(
+        "--runs", type=int, default=3, help="how often to measure; a part's own module decides for itself"
+    )
+    parser.add_argument(
+        "--short", action="store_true", help=f"only the peers that a target names, and by default {', '.join(SHORT)}"
+    )
     arguments = parser.parse_args()
-    if unknown := set(wanted := arguments.measures or known) - set(known):
+    if arguments.runs < 1:
+        parser.error("--runs must be 1 or more")
+    if unknown := set(wanted := arguments.measures or (SHORT if arguments.short else known)) - set(known):
         parser.error(f"there is no measure {min(unknown)}: choose from {', '.join(known)}")
     if not Path("/proc/self/smaps_rollup").exists():
         parser.error("the benchmarks read /proc, so they need Linux")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     if shared := [name for name in wanted if name in workload.MEASURES]:
-        side_by_side(shared, arguments.peers)
+        for table in report([side_by_side(shared, arguments.peers, arguments.short) for _ in range(arguments.runs)]):
+            console.print(table, "")
     for name in (name for name in wanted if name not in shared):
         console.rule(name)
         if name in PARTS:
             if subprocess.run([sys.executable, "-m", f"tests.bench.{name}"]).returncode:
                 failed.append(f"`{name}`")
             continue
-        with model_process() as model:
-            for label, value in uvloop.run(alone.MEASURES[name](model)).items():
-                console.print(f"{value:10,.2f}  {label}", highlight=False)
+        runs = [measure_alone(name) for _ in range(arguments.runs)]
+        for label in runs[0]:
+            console.print(f"{summary([run[label] for run in runs], 2):>32}  {label}", highlight=False)
     if failed:
         sys.exit(f"Failed, or missed a target of its own: {', '.join(failed)}")
 

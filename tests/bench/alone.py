@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from moot_bus import streams
 from moot_contracts import subjects
 from tests.bench.contestant import running_moot
@@ -135,6 +137,22 @@ async def starting(model):
     }
 
 
+async def idle(model):
+    """`moot up` with the bundled teams and a model, and every process under it."""
+    with tempfile.TemporaryDirectory() as folder:
+        stack = Stack(folder, model, teams=())
+        try:
+            launcher = psutil.Process(stack.start().process.pid)
+            await asyncio.sleep(6)
+            pids = [each.pid for each in (launcher, *launcher.children(recursive=True))]
+            before = sum(map(_cpu_now, pids))
+            await asyncio.sleep(5)
+            share = (sum(map(_cpu_now, pids)) - before) / 5000
+            return {"MB, idle (target: 350)": memory_mb(pids), "% of a core, idle": share * 100}
+        finally:
+            stack.stop()
+
+
 async def replicas(model):
     """The smallest share of the CPU that any of three replicas did. An even spread is 33%."""
     async with running_moot(model) as moot:
@@ -185,5 +203,6 @@ def _all_events(moot, page):
 
 
 MEASURES = {
-    each.__name__: each for each in (profile, first_text, starting, replicas, connected, long_conversation, large_store)
+    each.__name__: each
+    for each in (profile, first_text, starting, idle, replicas, connected, long_conversation, large_store)
 }

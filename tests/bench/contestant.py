@@ -58,6 +58,11 @@ class Moot:
             f"{self.paths[conversation]}/events?after={after}", headers={"Accept": "text/event-stream"}
         )
 
+    async def settle(self):
+        """The staff's list waits for the index."""
+        await asyncio.sleep(1)
+        await asyncio.to_thread(self.stack.call, "GET", "/v1/conversations?limit=1")
+
     async def stored_bytes(self):
         """The files of NATS, and the SQL copy once it has caught up."""
         await asyncio.to_thread(self.stack.moot, "audit", "verify", timeout=900)

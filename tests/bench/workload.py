@@ -1,6 +1,7 @@
 """The fan-out turn, and the measures that every contestant is put through. The peers' environment imports this too.
 
-A contestant has `async turn(conversation, hear)`, `pids` and `async stored_bytes()`. A new name is a new conversation.
+A contestant has `async turn(conversation, hear)`, `pids`, `async settle()` and `async stored_bytes()`. A new name is a
+new conversation. `settle` waits for what is done after the answers, such as the copy into SQL, so that it counts too.
 """
 
 import asyncio
@@ -64,7 +65,7 @@ async def keep_busy(contestant, users, seconds):
 
     await asyncio.gather(*(user() for _ in range(users)))
     rate = len(times) / (time.perf_counter() - began)
-    await asyncio.sleep(1)  # what is done after the answer, such as the copy into SQL, counts too
+    await contestant.settle()
     return len(times), rate, (cpu_ms(contestant.pids) - cpu) / len(times)
 
 

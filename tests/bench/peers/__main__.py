@@ -1,5 +1,6 @@
 """One measure of one peer, in a process of its own: `python -m tests.bench.peers MODULE VARIANT MEASURE`."""
 
+import asyncio
 import importlib
 import json
 import os
@@ -15,6 +16,9 @@ from tests.bench.workload import MEASURES, sqlite_bytes
 class Peer:
     def __init__(self, turn, database):
         self.turn, self.pids, self._database = turn, [os.getpid()], database
+
+    async def settle(self):
+        await asyncio.sleep(1)
 
     async def stored_bytes(self):
         return sqlite_bytes(self._database) if self._database.exists() else None
