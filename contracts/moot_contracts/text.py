@@ -1,7 +1,7 @@
 """Making text safe for every store, client and spreadsheet."""
 
 import re
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 _INVISIBLE = r"[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]"
 _FORMULA = re.compile(rf"[\t\r\n]|{_INVISIBLE}*[=+\-@＝＋－＠]")
@@ -16,12 +16,13 @@ def clean(value: T) -> T:
     """Replace NUL and lone surrogates with U+FFFD in a string, or anywhere in a JSON value, keys included."""
     cleaned: Any = value
     if isinstance(value, str):
-        cleaned = _UNSTORABLE.sub("\ufffd", value)
+        if "\0" in value or not value.isascii():
+            cleaned = _UNSTORABLE.sub("\ufffd", value)
     elif isinstance(value, dict):
         cleaned = {clean(key): clean(item) for key, item in value.items()}
     elif isinstance(value, list | tuple):
         cleaned = [clean(item) for item in value]
-    return cast(T, cleaned)
+    return cleaned  # type: ignore[no-any-return]  # `cast` is a call, and this runs for every value.
 
 
 def estimate_tokens(text: str) -> int:

@@ -1,12 +1,13 @@
 """Reading a stream without a consumer: batched direct gets, for which nats-py has no wrapper."""
 
 import asyncio
+import base64
 import contextlib
 import itertools
 import json
 from collections.abc import AsyncIterator, Iterator
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nats.errors
 from nats.aio.client import Client
@@ -71,6 +72,14 @@ class Reader:
 
     async def last_position(self, stream: str, subject: str) -> int:
         """Asked of the stream's leader, which unlike a direct get never lags. 0 if there is no message."""
+        return int((await self._last(stream, subject)).get("seq", 0))
+
+    async def last(self, stream: str, subject: str) -> tuple[int, bytes] | None:
+        """The last message's position and data, also from the leader."""
+        message = await self._last(stream, subject)
+        return (int(message["seq"]), base64.b64decode(message.get("data", ""))) if message else None
+
+    async def _last(self, stream: str, subject: str) -> dict[str, Any]:
         request = json.dumps({"last_by_subj": subject}).encode()
         try:
             reply = await self._client.request(f"$JS.API.STREAM.MSG.GET.{stream}", request, timeout=_TIMEOUT_S)
@@ -78,9 +87,9 @@ class Reader:
             raise Unavailable("NATS") from error
         answer = json.loads(reply.data)
         if "error" not in answer:
-            return int(answer["message"]["seq"])
+            return dict(answer["message"])
         if answer["error"].get("err_code") == 10037:  # no message found
-            return 0
+            return {}
         raise Unavailable("NATS", answer["error"]["description"])
 
     async def _receive(self, message: Msg) -> None:
