@@ -59,9 +59,10 @@ class Moot:
         )
 
     async def settle(self):
-        """The staff's list waits for the index."""
+        """The staff's list waits for the index, and the figures for their sums."""
         await asyncio.sleep(1)
-        await asyncio.to_thread(self.stack.call, "GET", "/v1/conversations?limit=1")
+        for path in ("/v1/conversations?limit=1", "/v1/stats"):
+            await asyncio.to_thread(self.stack.call, "GET", path)
 
     async def stored_bytes(self):
         """The files of NATS, and the SQL copy once it has caught up."""
