@@ -31,6 +31,8 @@ from moot_sql.waiting import DatabaseSettings, once_reachable
 logger = logging.getLogger("moot.audit")
 
 _BATCH_S = 0.5
+_INDEX_BATCH_S = 3
+"""A query brings the index up to date itself. A batch indexes its conversations afresh, so few cost less."""
 _RETRY_S = 2
 _NOTING_S, _SUMMING_S = 2, 15
 
@@ -58,7 +60,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         await bus.answer(IDENTIFY_COPY, options.release, identify)
         tasks = [
             bus.spawn(_run_periodically(copy.catch_up, _BATCH_S)),
-            bus.spawn(_run_periodically(copy.index.catch_up, _BATCH_S)),
+            bus.spawn(_run_periodically(copy.index.catch_up, _INDEX_BATCH_S)),
             bus.spawn(_run_periodically(copy.whereabouts.keep_up, _NOTING_S)),
             bus.spawn(_run_periodically(partial(summing.catch_up, copy.database), _SUMMING_S)),
             bus.spawn(_run_periodically(finisher.finish_and_wait, 0)),

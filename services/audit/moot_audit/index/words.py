@@ -8,7 +8,7 @@ import itertools
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from moot_search.language import HAN, to_simplified
@@ -57,6 +57,12 @@ def term(kind: str, text: str) -> int:
     return zlib.crc32(f"{kind}{text}".encode()) >> 1
 
 
+def _terms(kind: str, texts: Iterable[str]) -> set[int]:
+    """As `term` of each, without a call for each."""
+    start = zlib.crc32(kind.encode())
+    return {zlib.crc32(each.encode(), start) >> 1 for each in texts}
+
+
 def prose_terms(text: str) -> set[int]:
     found: set[str] = set()
     for run, number, word in {(each["run"], each["number"], each[0]) for each in _PIECE.finditer(fold(text))}:
@@ -68,12 +74,12 @@ def prose_terms(text: str) -> set[int]:
         else:
             lengths = range(_SHORTEST_PREFIX, min(len(word), _LONGEST_PREFIX) + 1)
             found.update([word[:length] for length in lengths] or [word])
-    return {term("prose", each) for each in found}
+    return _terms("prose", found)
 
 
 def label_terms(text: str) -> set[int]:
     words, sizes = fold_label(text).split(), range(1, _LABEL_GRAM + 1)
-    return {term("label", gram) for word in words for size in sizes for gram in _grams(word, size)}
+    return _terms("label", {gram for word in words for size in sizes for gram in _grams(word, size)})
 
 
 class Probe(NamedTuple):
@@ -129,5 +135,5 @@ def _in_prose(word: str) -> Probe:
     return Probe(frozenset(term("prose", each) for each in found), re.compile(r"[\W_]{0,8}".join(patterns)))
 
 
-def _grams(text: str, size: int) -> Iterator[str]:
-    return (text[start : start + size] for start in range(len(text) - size + 1))
+def _grams(text: str, size: int) -> list[str]:
+    return [text[start : start + size] for start in range(len(text) - size + 1)]
