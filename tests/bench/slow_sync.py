@@ -1,7 +1,10 @@
-"""How late the last of many realistic turns ends when the disk syncs slowly. It needs strace.
+"""How late the last of many streaming turns ends when the disk syncs slowly. It needs strace.
 
 strace delays each fsync of nats-server, and notes its file. The figure for 0 ms is without strace. A consumer's state
 is written with O_SYNC and then its folder is synced, and only the second is delayed.
+
+The team is the fan-out one, with an answer of 500 deltas at 20 ms. `--team consulting` gives the realistic turn, of
+which 300 keep two cores so busy that the disk hardly shows.
 """
 
 import argparse
@@ -23,7 +26,7 @@ from rich.table import Table
 
 from moot_bus.nats_program import find_nats_server
 from tests.bench.realistic.model import TURN_S
-from tests.bench.realistic.turn import consulting, spread, turn
+from tests.bench.realistic.turn import spread, turn, warm_stack
 from tests.bench.workload import cpu_ms
 
 RAMP_S = 2
@@ -42,21 +45,21 @@ def slowed_server(folder, delay_ms):
 
 
 def syncs(folder):
-    """By what was synced: the log, its consumers, or a table."""
+    """By what was synced: the log, its consumers, the files, or a table."""
     trace = (folder / "syncs").read_text() if (folder / "syncs").exists() else ""
-    found = re.findall(r"sync\(\d+<.*/streams/(?:KV_moot_)?([A-Za-z_]+?)(?:_\d+)?(/obs)?[/>]", trace)
+    found = re.findall(r"sync\(\d+<.*/streams/(?:KV_moot_|OBJ_moot_)?([A-Za-z_]+?)(?:_\d+)?(/obs)?[/>]", trace)
     return Counter("consumers" if consumer else stream.replace("MOOT_LOG", "log") for stream, consumer in found)
 
 
-async def one_run(turns, partitions, delay_ms):
+async def one_run(team, turns, partitions, delay_ms):
     async def user(index):
         await asyncio.sleep(RAMP_S * index / turns)
         return (await turn(moot))[1] - TURN_S
 
     with tempfile.TemporaryDirectory() as name:
         folder, env = Path(name), {"MOOT_LOG_PARTITIONS": partitions}
-        async with consulting(
-            env | ({"MOOT_NATS_SERVER": slowed_server(folder, delay_ms)} if delay_ms else {})
+        async with warm_stack(
+            team, env | ({"MOOT_NATS_SERVER": slowed_server(folder, delay_ms)} if delay_ms else {})
         ) as moot:
             async with moot.stack.bus() as bus:
                 logs = [each for each in await bus.js.streams_info() if each.config.name.startswith("MOOT_LOG")]
@@ -70,6 +73,7 @@ async def one_run(turns, partitions, delay_ms):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--team", choices=["fanout", "consulting"], default="fanout")
     parser.add_argument("--turns", type=int, default=300)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--partitions", type=int, nargs="+", default=[1, 8])
@@ -80,7 +84,7 @@ def main():
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     results = {case: [] for case in itertools.product(options.partitions, options.sync_ms)}
     for case in [*results] * options.runs:
-        results[case].append(run := uvloop.run(one_run(options.turns, *case)))
+        results[case].append(run := uvloop.run(one_run(options.team, options.turns, *case)))
         print(f"{case[0]} partitions, {case[1]} ms: {run[0]:.1f} s late", file=sys.stderr)
     title = f"{options.turns} turns of {TURN_S:.0f} s, begun within {RAMP_S} s: median (range)"
     table = Table("Partitions", "ms more a sync", "Seconds late, at most", "CPU-ms a turn", "Syncs a turn", title=title)

@@ -17,7 +17,7 @@ from rich.table import Table
 from moot_bus import streams
 from moot_contracts import subjects
 from tests.bench.realistic.model import EXPERTS
-from tests.bench.realistic.turn import consulting, spread, turn
+from tests.bench.realistic.turn import spread, turn, warm_stack
 from tests.bench.workload import cpu_ms
 from tests.support.blocks import fill_block, full_blocks, wait_until_compressed
 
@@ -34,8 +34,13 @@ async def compressed_bytes(moot, bus):
     return sum(each.stat().st_size for each in full_blocks(moot.stack.data))
 
 
+async def bytes_beside_the_log(bus):
+    """Files and tables, which are not compressed."""
+    return sum(each.state.bytes for each in await bus.js.streams_info() if each.config.name != streams.LOG)
+
+
 async def one_run(moot, bus, alone):
-    cpu = cpu_ms(moot.pids)
+    beside, cpu = await bytes_beside_the_log(bus), cpu_ms(moot.pids)
     turns = await asyncio.gather(*(turn(moot, alone=alone) for _ in range(AT_ONCE)))
     await asyncio.sleep(1)  # what is done after the answer, such as the copy into SQL, counts too
     cpu = cpu_ms(moot.pids) - cpu
@@ -43,12 +48,13 @@ async def one_run(moot, bus, alone):
     kinds = ("tool_complete", "tool_error", "service_unavailable")
     found = Counter({kind: b"".join(commits).count(f'"type":"{kind}"'.encode()) for kind in kinds})
     assert found == Counter(tool_complete=0 if alone else AT_ONCE * len(EXPERTS)), found
-    return {"Commits": len(commits), "CPU-ms": cpu, "kB as JSON": sum(map(len, commits)) / 1000}
+    sizes = {"kB beside the log": await bytes_beside_the_log(bus) - beside, "kB as JSON": sum(map(len, commits))}
+    return {"CPU-ms": cpu, "Commits": len(commits)} | {name: size / 1000 for name, size in sizes.items()}
 
 
 async def measure(runs):
     figures = {kind: defaultdict(list) for kind in KINDS}
-    async with consulting({"MOOT_LOG_PARTITIONS": 1}) as moot, moot.stack.bus() as bus:
+    async with warm_stack("consulting", {"MOOT_LOG_PARTITIONS": 1}) as moot, moot.stack.bus() as bus:
         stored = await compressed_bytes(moot, bus)
         for kind, alone in [*KINDS.items()] * runs:
             totals, before = await one_run(moot, bus, alone), stored
@@ -66,7 +72,7 @@ def main():
     table = Table("", *answer, caption="For each new conversation with the consulting team: median (range)")
     for kind, columns in figures.items():
         table.add_row(kind, *map(spread, columns.values()))
-    Console(width=120).print(table)
+    Console(width=140).print(table)
     if missed := [f"{most} {name}" for name, most in TARGETS.items() if median(answer[name]) > most]:
         sys.exit(f"A ten-second answer takes more than {' and '.join(missed)}")
 

@@ -1,4 +1,4 @@
-"""Plays the consulting team's model for the realistic turn, in a process of its own.
+"""Plays the model for a turn of 12 s, of the consulting team or the fan-out team, in a process of its own.
 
 Every text is new: words drawn at random from the team's knowledge. So it compresses no better than real answers do.
 """
@@ -6,6 +6,7 @@ Every text is new: words drawn at random from the team's knowledge. So it compre
 import random
 import re
 import threading
+from dataclasses import replace
 
 from tests.support.consulting.office import TEAM, agent_of
 from tests.support.model_server import ModelServer, Reply
@@ -14,8 +15,8 @@ DELTAS, DELTA_S, FIRST_TOKEN_S = 500, 0.02, 0.5
 ANSWER_S = (DELTAS - 1) * DELTA_S
 TURN_S = 4 * FIRST_TOKEN_S + ANSWER_S
 """The lead's first call, a specialist's two, and the answer."""
-ALONE = "(answer alone)"
-"""In a question, has the lead ask nobody."""
+ALONE, QUICK = "(answer alone)", "(answer quickly)"
+"""In a question, these have the lead ask nobody, and the model not wait."""
 EXPERTS = ("policy_expert", "assessment_expert", "case_analyst")
 
 _PROSE = "".join(
@@ -33,21 +34,32 @@ def deltas(seed, count=DELTAS):
 
 
 def reply(request):
-    agent = agent_of(request)
     texts = (part.block.get("text", "") for part in request.prompt if part.role == "user")
     question = next(found[1] for text in texts if (found := re.search("«(.*?)»", text)))
-    if agent in EXPERTS and request.tool_results:
-        return Reply("".join(deltas(agent + question, 200)), first_token_s=FIRST_TOKEN_S)
-    if agent == "assessment_expert":
+    paced = _paced_reply(request, question)
+    return replace(paced, first_token_s=0, delta_s=0) if QUICK in question else paced
+
+
+def _paced_reply(request, question):
+    agent = agent_of(request)
+    offered = [each.removeprefix("invoke_") for each in request.tools if each.startswith("invoke_")]
+    if offered and (request.tool_results or ALONE in question):
+        return Reply(deltas(question), first_token_s=FIRST_TOKEN_S, delta_s=DELTA_S)
+    if offered:
+        tasks = {
+            each: f"«{question}» {''.join(deltas(each + question, 40))}" for each in (EXPERTS if agent else offered)
+        }
+        calls = [(f"invoke_{name}", {"task": task}) for name, task in tasks.items()]
+    elif request.tool_results or not agent:
+        # A specialist of the fan-out team has no tool, and takes as long in one call.
+        report = "".join(deltas(request.system[:100] + question, 200))
+        return Reply(report, first_token_s=FIRST_TOKEN_S * (1 if agent else 2))
+    elif agent == "assessment_expert":
         choose = random.Random(question)
         facts = {"age": choose.randint(24, 55), "annual_income_hkd": choose.randrange(300_000, 3_000_000, 10_000)}
         calls = [("assess_eligibility", facts | {"nationality": "CN", "highest_degree": "bachelor"})]
-    elif agent in EXPERTS:
-        calls = [("search_knowledge", {"query": ("案例 " if agent == "case_analyst" else "") + question.split("#")[0]})]
-    elif request.tool_results or ALONE in question:
-        return Reply(deltas(question), first_token_s=FIRST_TOKEN_S, delta_s=DELTA_S)
     else:
-        calls = [(f"invoke_{each}", {"task": f"«{question}» {''.join(deltas(each, 40))}"}) for each in EXPERTS]
+        calls = [("search_knowledge", {"query": ("案例 " if agent == "case_analyst" else "") + question.split("#")[0]})]
     return Reply(calls=calls, first_token_s=FIRST_TOKEN_S)
 
 

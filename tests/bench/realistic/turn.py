@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import yaml
 
 from tests.bench.contestant import running_moot
-from tests.bench.realistic.model import ALONE, EXPERTS, deltas
+from tests.bench.realistic.model import ALONE, EXPERTS, QUICK, deltas
 from tests.support.consulting.office import SETTINGS
 
 _GROUPS = yaml.safe_load((Path(__file__).parents[1] / "retrieval-questions.yaml").read_bytes())
@@ -22,34 +22,39 @@ _QUESTIONS = (f"{text} #{number}" for number, text in enumerate(itertools.cycle(
 
 
 @contextlib.asynccontextmanager
-async def consulting(env=None):
+async def warm_stack(team, env):
     """A stack that has loaded all that a turn needs. It counts spending, as a firm's does."""
-    env = SETTINGS | {"MOOT_WARM_CACHE": "false", "MOOT_DAILY_USD": 1e6} | (env or {})
+    env = SETTINGS | {"MOOT_WARM_CACHE": "false", "MOOT_DAILY_USD": 1e6} | env
     command = [sys.executable, "-m", "tests.bench.realistic.model"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:  # noqa: ASYNC220
         try:
             model = SimpleNamespace(url=server.stdout.readline().strip(), api_key="any")
-            async with running_moot(model, "consulting", env=env) as moot:
-                await asyncio.to_thread(moot.stack.moot, "kb", "list", "--team", "consulting")  # waits for the index
-                await turn(moot, cut_short=True)
+            async with running_moot(model, team, env=env) as moot:
+                await asyncio.to_thread(moot.stack.moot, "kb", "list", "--team", team)  # waits for the index
+                for _ in range(3):
+                    await turn(moot, quick=True)
                 yield moot
         finally:
             server.kill()
 
 
-async def turn(moot, *, alone=False, cut_short=False):
+async def turn(moot, *, alone=False, quick=False):
     """Its conversation's id, and its seconds. A turn that did less than all its work ends the benchmark."""
-    question, began = next(_QUESTIONS) + ALONE * alone, time.perf_counter()
-    conversation = (await moot.post("/v1/conversations", {"team": "consulting"}))["conversationId"]
-    path = moot.paths[conversation] = f"/v1/conversations/{conversation}"
-    sent = await moot.post(f"{path}/messages", {"content": f"«{question}»"})
-    text, completed = "", 0
-    async with moot.follow(conversation, sent["seq"]) as response:
+
+    async def post(path, token, **body):
+        async with moot.http.post(path, json=body, headers={"Authorization": f"Bearer {token}"}) as response:
+            return await response.json()
+
+    question, began = next(_QUESTIONS) + ALONE * alone + QUICK * quick, time.perf_counter()
+    token = (await post("/v1/tokens", moot.stack.token))["token"]
+    conversation = (await post("/v1/conversations", token, team=moot.team))["conversationId"]
+    sent = await post(f"/v1/conversations/{conversation}/messages", token, content=f"«{question}»")
+    text, completed, headers = "", 0, {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+    async with moot.http.get(
+        f"/v1/conversations/{conversation}/events?after={sent['seq']}", headers=headers
+    ) as response:
         async for line in response.content:
             match event := json.loads(line[5:]) if line.startswith(b"data:") else {}:
-                case {"type": "text"} if cut_short:
-                    await moot.post(f"{path}/cancel", {})
-                    return None
                 case {"type": "text"}:
                     text += event["content"]
                 case {"type": "text_retracted"}:
