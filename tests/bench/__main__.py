@@ -24,7 +24,10 @@ PEERS = {
     "Pydantic AI on DBOS, SQLite": ("on_pydantic_ai", "dbos"),
     BARE: ("bare_sdk", "plain"),
 }
-PARTS = ("context", "rebuild", "code_index", "subscribers", "retrieval", "cost", "tool_calls", "sleeping_flows")
+PARTS = (
+    *("realistic", "slow_sync", "context", "rebuild", "code_index", "subscribers"),
+    *("retrieval", "cost", "tool_calls", "sleeping_flows"),
+)
 """Benchmarks of one part each, which are modules of their own."""
 SHORT = ("speed", "paced", "in_flight_200", "idle")
 NO_TELEMETRY = {
