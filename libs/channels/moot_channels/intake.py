@@ -150,7 +150,7 @@ class Intake:
             # As a service, which may vouch for the metadata and use a private team.
             caller = Caller(role="service", user_id=user_id, teams=[channel.team])
             metadata = {"channel": channel.name, **await channel.describe(contact)}
-            await chat.create(gateway, caller, channel.team, conversation_id, metadata=metadata)
+            await chat.create(gateway, caller, channel.team, metadata=metadata, known_id=conversation_id)
         # The platform's own id can hold the phone number.
         admitted = _Admitted(message, conversation_id, f"msg_{key_of(message.id)}")
         async with gateway.log.open(conversation_id) as conversation:

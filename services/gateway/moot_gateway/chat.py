@@ -44,11 +44,12 @@ async def create(
     *,
     user_id: str | None = None,
     metadata: Json | None = None,
+    known_id: str | None = None,
 ) -> str:
-    """With a name from `conversation_named`, it is made only the first time. Returns its id."""
+    """With a name from `conversation_named`, or an id from `id_for`, it is made only the first time. Returns its id."""
     gateway.check_room()
-    is_named = name is not None
-    conversation_id = await _past_erased(gateway, name) if name else fresh_id(gateway.log)
+    is_named = bool(name or known_id)
+    conversation_id = known_id or (await _past_erased(gateway, name) if name else fresh_id(gateway.log))
     user_id = user_id or caller.user_id
     await gateway.team(caller, team, conversation_id)
     if is_named and await gateway.log.last_position(conversation_id):
