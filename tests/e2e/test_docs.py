@@ -99,7 +99,7 @@ def test_every_route_that_is_shown_exists():
 def test_the_pages_name_only_settings_that_the_example_file_has():
     named, known = (set(re.findall(r"MOOT_\w+", "".join(map(read, each)))) for each in (PAGES, [ROOT / ".env.example"]))
     streams = {"MOOT_LOG", "MOOT_LOG_n"}
-    assert named - known - streams == {"MOOT_DOMAIN"}, "only the proxy reads that one"
+    assert named - known - streams == {"MOOT_DOMAIN", "MOOT_CHROMIUM"}, "only the proxy and the tests read those"
 
 
 def test_a_stale_reference_page_fails_the_check_until_it_is_written(tmp_path):
