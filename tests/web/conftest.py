@@ -7,6 +7,18 @@ from tests.support.pressing import NOTE_REFUSALS, again_if_refused
 from tests.support.stack_waiting import PATIENCE_S
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Chromium would draw its address bar's menus as web pages, and keep a spare renderer: a second of CPU for each context.
+_UNSEEN = "WebUIOmniboxPopup WebUIOmniboxAimPopup PreloadTopChromeWebUI InitialWebUI SpareRendererForSitePerProcess"
+# Of two such flags Chromium takes the last, so ours repeats what matters in Playwright's.
+_AS_PLAYWRIGHT = (
+    "AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose "
+    "HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying "
+    "OptimizationHints PaintHolding PreconnectToSearch Translate"
+)
+
+
+def without(*features):
+    return "--disable-features=" + ",".join([*_UNSEEN.split(), *_AS_PLAYWRIGHT.split(), *features])
 
 
 # Not for the session: while Playwright runs, it holds this thread's event loop, which async tests need.
@@ -15,7 +27,8 @@ def browser():
     build_page()
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
+        args = [*QUIET, without("ThirdPartyStoragePartitioning")]
+        browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=args)
         yield browser
         browser.close()
 

@@ -15,11 +15,11 @@ from tests.support.stack_chat import Chat
 from tests.support.stack_waiting import PATIENCE_S
 from tests.support.staff_reply import staff_write
 from tests.support.workshop import script
-from tests.web.conftest import QUIET
+from tests.web.conftest import QUIET, without
 
 LOOPBACK = ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-# Playwright turns partitioning off. Of two such flags Chromium takes the last.
-PARTITIONED = ["--disable-features=Translate,HttpsUpgrades"]
+# Playwright turns partitioning off, and this list leaves it on.
+PARTITIONED = [without()]
 BLOCK_CHATS_DATA = {"profile": {"content_settings": {"exceptions": {"cookies": {"chat.test,*": {"setting": 2}}}}}}
 PROBE = "() => { try { return localStorage.probe ?? 'partitioned' } catch { return 'denied' } }"
 
