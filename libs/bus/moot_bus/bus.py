@@ -16,6 +16,7 @@ from nats.aio.client import Client
 from moot_bus import streams
 from moot_bus.cancelling import keep_cancels, within
 from moot_bus.errors import MootError, Unavailable
+from moot_bus.headers import read_headers_quickly
 from moot_bus.partitions import Partitions
 from moot_bus.reading import Reader
 from moot_bus.requesting import Answering, ask
@@ -81,6 +82,7 @@ class Bus:
         except (TimeoutError, OSError, nats.errors.Error) as error:
             raise Unavailable("NATS", why_not_connected(last_error[0])) from error
         keep_cancels(client)
+        read_headers_quickly(client)
         bus = cls(broker, client, on_reconnect)
         try:
             await bus._prepare(3 * patience_s)

@@ -72,19 +72,17 @@ class Store:
 
     async def first_event(self, conversation_id: str) -> Json:
         """Which names the user and the team, unless it is empty or a tombstone."""
-        return next(iter(await self._commit_after(conversation_id, 0)), {})
+        attempt = 0
+        while not (page := (await self.page(conversation_id, 0, limit=1))[0]):
+            if not await self.last_position(conversation_id):
+                return {}
+            await wait_for_replica(attempt := attempt + 1)
+        return next(iter(page[0].records), {})
 
     async def last_event(self, conversation_id: str) -> Json:
-        position = max(await self.last_position(conversation_id) - 1, 0)
-        return next(reversed(await self._commit_after(conversation_id, position)), {})
-
-    async def _commit_after(self, conversation_id: str, position: int) -> list[Json]:
-        attempt = 0
-        while not (page := (await self.page(conversation_id, position, limit=1))[0]):
-            if await self.last_position(conversation_id) <= position:
-                return []
-            await wait_for_replica(attempt := attempt + 1)
-        return page[0].records
+        stream = await self.stream_of(conversation_id)
+        last = await self.bus.reader.last(stream, subjects.conversation(conversation_id)) if stream else None
+        return next(reversed((await decode(*last, self.blobs)).records), {}) if last else {}
 
     async def locate(self, conversation_id: str, seq: int) -> int:
         """A position to read from that misses no event after `seq`, and is not far before it."""

@@ -81,11 +81,10 @@ class Gateway:
     async def check(self, caller: Caller, conversation_id: str) -> None:
         """Raise 404 unless the caller may read this conversation. Reads at most its first and its last event."""
         _check_id(caller, conversation_id)
-        state = self.log.last_known(conversation_id)
-        is_current = state and state.position >= await self.log.last_position(conversation_id)
         # Its events stay until the audit service has removed them.
-        if not is_current and (await self.log.last_event(conversation_id)).get("type") == "conversation_erased":
+        if (await self.log.last_event(conversation_id)).get("type") == "conversation_erased":
             raise _not_found()
+        state = self.log.last_known(conversation_id)
         if state and caller.may_reach(state.user_id, state.team, state.created_by):
             return
         first = await self.log.first_event(conversation_id)
