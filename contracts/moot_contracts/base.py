@@ -10,9 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from moot_contracts.patterns import without_pattern
 from moot_contracts.text import clean
-
-VERSION = 1
-"""The major version. Within it, contracts only gain things."""
+from moot_contracts.version import VERSION as VERSION
 
 Json = dict[str, Any]
 

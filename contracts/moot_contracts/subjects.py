@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import NamedTuple
 
-from moot_contracts.base import VERSION
+from moot_contracts.version import VERSION
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 DEFAULT_RELEASE = "stable"

@@ -99,7 +99,8 @@ def moot() -> None:
     """
     from moot_bus.command import import_nats
 
-    import_nats()
+    if click.get_current_context().invoked_subcommand != "up":  # The launcher never connects.
+        import_nats()
 
 
 def main() -> NoReturn:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from moot_bus import streams
+from moot_bus import stream_names
 from moot_bus.settings import OPERATOR
 from moot_contracts import subjects
 
@@ -133,7 +133,7 @@ def _reading(store: str) -> list[str]:
 
 def _calls(call: str, store: str) -> list[str]:
     """A subject of JetStream's API for each of a store's streams. No wildcard matches a part of a name."""
-    names = {"log": [*map(streams.log, _PARTITIONS)], "blobs": ["OBJ_moot_blobs"]}.get(store, [f"KV_moot_{store}"])
+    names = {"log": [*map(stream_names.log, _PARTITIONS)], "blobs": ["OBJ_moot_blobs"]}.get(store, [f"KV_moot_{store}"])
     return [f"$JS.API.{call.format(each)}" for each in names]
 
 

@@ -7,9 +7,10 @@ from nats.js.api import DiscardPolicy, RePublish, StorageType, StoreCompression,
 from nats.js.errors import NotFoundError
 
 from moot_bus.service_settings import ServiceSettings
+from moot_bus.stream_names import LOG as LOG
+from moot_bus.stream_names import log as log
 from moot_contracts import subjects
 
-LOG = "MOOT_LOG"
 BLOBS = "moot_blobs"
 TABLES = (
     *("channels", "conversations", "knowledge", "memory", "records"),
@@ -19,10 +20,6 @@ TABLES = (
 
 def bucket(table: str) -> str:
     return f"moot_{table}"
-
-
-def log(partition: int) -> str:
-    return f"{LOG}_{partition}" if partition else LOG
 
 
 def log_of(conversation_id: str) -> str:
