@@ -44,7 +44,7 @@ async def test_a_service_waits_for_a_database_that_is_down_and_says_why(
         async with service(bus, Options(DataFolder(tmp_path))):
             return await bus.request(verb, question, "")
 
-    monkeypatch.setattr(memory, "best_matches", lambda *_: [])  # Its dictionaries take seconds to load.
+    monkeypatch.setattr("moot_memory.memory.best_matches", lambda *_: [])  # Its dictionaries take seconds to load.
     use_database(port=(relay := Relay(make_url(postgres_url).port)).port)
     asking = asyncio.create_task(start_and_ask())
     while not asking.done() and "waiting to start, because the database is unavailable" not in caplog.text:

@@ -31,6 +31,6 @@ async def record(nats_server, data):
 @pytest.fixture
 async def memory(record, data, monkeypatch):
     """The memory service, less the dictionaries that it takes seconds to load."""
-    monkeypatch.setattr(memory_service, "best_matches", lambda *_: [])
+    monkeypatch.setattr("moot_memory.memory.best_matches", lambda *_: [])
     async with memory_service.service(record.bus, Options(data)):
         yield

@@ -52,7 +52,7 @@ async def test_notes_changes_and_reminders_come_back_once_after_the_log_is_lost(
 
 
 async def test_erasure_leaves_no_note_or_correction_in_any_file(record, nats_server, data, monkeypatch):
-    monkeypatch.setattr(memory_service, "best_matches", lambda *_: [])
+    monkeypatch.setattr("moot_memory.memory.best_matches", lambda *_: [])
     note, change = e.ClientNoted(note_id="a", text="zebra7731", by="olive"), e.ClientChanged(name="zebra7731")
     await add(record, await record.create(), note, change)
     await store_rows(record)

@@ -46,7 +46,7 @@ async def test_the_commands_back_up_mend_and_erase_a_record(record, data, comman
 
     with pytest.raises(MootError, match="not complete, so run it again: memory"):
         await command("erase", "ann", "--yes")
-    monkeypatch.setattr(memory_service, "best_matches", lambda *_: [])
+    monkeypatch.setattr("moot_memory.memory.best_matches", lambda *_: [])
     async with memory_service.service(record.bus, Options(data)):
         await command("erase", "ann", "--yes")
     assert "hello" not in await command("export")

@@ -34,7 +34,7 @@ ANN = "ann@example.org"
 @pytest.fixture
 async def record(record, data, monkeypatch):
     """With the memory service, less the dictionaries that it takes seconds to load."""
-    monkeypatch.setattr(memory_service, "best_matches", lambda *_: [])
+    monkeypatch.setattr("moot_memory.memory.best_matches", lambda *_: [])
     async with memory_service.service(record.bus, Options(data)):
         yield record
 
