@@ -138,17 +138,21 @@ async def starting(model):
 
 
 async def idle(model):
-    """`moot up` with the bundled teams and a model, and every process under it."""
+    """`moot up` with the bundled teams and a model, and every process under it. A first start also makes the tables."""
+
+    async def at_rest(stack, which):
+        launcher = psutil.Process(stack.process.pid)
+        await asyncio.sleep(6)
+        pids = [each.pid for each in (launcher, *launcher.children(recursive=True))]
+        before = sum(map(_cpu_now, pids))
+        await asyncio.sleep(5)
+        share = (sum(map(_cpu_now, pids)) - before) / 5000
+        return {f"MB, idle after {which} (target: 350)": memory_mb(pids), f"% of a core, after {which}": share * 100}
+
     with tempfile.TemporaryDirectory() as folder:
         stack = Stack(folder, model, teams=())
         try:
-            launcher = psutil.Process(stack.start().process.pid)
-            await asyncio.sleep(6)
-            pids = [each.pid for each in (launcher, *launcher.children(recursive=True))]
-            before = sum(map(_cpu_now, pids))
-            await asyncio.sleep(5)
-            share = (sum(map(_cpu_now, pids)) - before) / 5000
-            return {"MB, idle (target: 350)": memory_mb(pids), "% of a core, idle": share * 100}
+            return await at_rest(stack.start(), "a first start") | await at_rest(stack.restart(), "a later start")
         finally:
             stack.stop()
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from moot_bus.settings import DataFolder, setting, write_private
+from moot_contracts.subjects import token
 
 
 @dataclass(frozen=True)
@@ -20,20 +21,15 @@ class BoundFolders:
     def bind(self, conversation_id: str, folder: Path) -> None:
         self.data.create()
         self._home.mkdir(exist_ok=True)
-        write_private(self._binding(conversation_id), json.dumps(str(folder.resolve())))
+        write_private(self._home / token(conversation_id), json.dumps(str(folder.resolve())))
 
     def find(self, conversation_id: str) -> Path | None:
-        if conversation_id and (file := self._binding(conversation_id)).exists():
+        if conversation_id and (file := self._home / token(conversation_id)).exists():
             return Path(json.loads(file.read_text(encoding="utf-8")))
         return self._default
 
     def in_use(self) -> bool:
         return self._default is not None or self._home.is_dir()
-
-    def _binding(self, conversation_id: str) -> Path:
-        from moot_contracts.subjects import token  # Only here, or pydantic would add 8 MB to the launcher.
-
-        return self._home / token(conversation_id)
 
     @property
     def _home(self) -> Path:

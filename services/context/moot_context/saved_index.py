@@ -55,7 +55,7 @@ def _file(kind: str, folder: Path) -> Path:
 
 def _mark(*inputs: object) -> bytes:
     mark = hashlib.sha256(repr((inputs, sys.version)).encode())
-    for source in (Path(parser.__file__), *sorted(Path(moot_search.__file__).parent.rglob("*.py"))):
+    for source in (Path(__file__), Path(parser.__file__), *sorted(Path(moot_search.__file__).parent.rglob("*.py"))):
         mark.update(source.read_bytes())
     return mark.digest()
 
@@ -70,7 +70,8 @@ def _load(file: Path, mark: bytes) -> Any:
 def _save(file: Path, mark: bytes, value: object) -> None:
     with contextlib.suppress(OSError):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (draft := file.with_suffix(f".{os.getpid()}")).write_bytes(mark + pickle.dumps(value, protocol=5))
+        # Protocol 5 would load each of thousands of small arrays as four objects.
+        (draft := file.with_suffix(f".{os.getpid()}")).write_bytes(mark + pickle.dumps(value, protocol=4))
         draft.replace(file)
         for old in sorted(file.parent.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
             old.unlink()

@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
 from moot_bus.command import import_nats
+from moot_bus.optional_imports import hidden
 
 
 class ServiceCommand(NamedTuple):
@@ -78,7 +79,9 @@ def fork_services(births: Sequence[ServiceCommand]) -> NoReturn:
     # A collection would only touch, and so copy, pages that the services could share. Each turns it on again.
     gc.disable()
     import_nats()
-    _preload("moot_bus.service", "moot_cli.main", "moot_cli.commands.serve", "moot_log.log", "uvloop", "setproctitle")
+    with hidden("uvicorn"):  # FastStream would import it, and only the gateway needs it.
+        _preload("moot_bus.service")
+    _preload("moot_cli.main", "moot_cli.commands.serve", "moot_log.log", "uvloop", "setproctitle")
     for prepare, group in _groups(births):
         if group and os.fork() == 0:
             prepare()

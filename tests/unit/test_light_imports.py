@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 import sys
 import moot_agents.models.wires.messages
@@ -15,5 +17,13 @@ assert "anthropic.resources" in sys.modules
 """
 
 
+@pytest.mark.cold
 def test_a_wire_imports_little_of_its_sdk_and_other_code_can_still_use_all_of_it():
     subprocess.run([sys.executable, "-c", PROGRAM], check=True)
+
+
+@pytest.mark.cold
+def test_the_launcher_imports_neither_pydantic_nor_a_nats_client():
+    program = "import sys, moot_cli.main, moot_cli.commands.up, moot_cli.launcher.stack; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert {"pydantic", "nats"}.isdisjoint(imported)
