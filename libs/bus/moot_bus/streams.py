@@ -28,11 +28,10 @@ def log_of(conversation_id: str) -> str:
 
 def partition_configuration(partition: int) -> StreamConfig:
     commits = subjects.commits(partition)
-    return _stream(log(partition), commits).evolve(
-        republish=RePublish(src=commits, dest=f"{subjects.LIVE}.>"),
-        # Of full blocks on disk: readers still get plain JSON, and deleting a message still overwrites it.
-        compression=StoreCompression.S2,
-    )
+    stream = _stream(log(partition), commits).evolve(republish=RePublish(src=commits, dest=f"{subjects.LIVE}.>"))
+    # Of full blocks on disk: readers still get plain JSON, and deleting a message still overwrites it. Not with
+    # replicas: one that is restarted (2.15.1) can compress the block that it goes on writing, which ruins its copy.
+    return stream.evolve(compression=StoreCompression.S2) if stream.num_replicas == 1 else stream
 
 
 def configurations(partitions: int = 1) -> list[StreamConfig]:

@@ -47,3 +47,9 @@ async def test_a_log_that_was_made_without_compression_is_used_as_it_is(record, 
     assert SECRET.encode() in block.read_bytes()
     await erase_user(record.copy, "ann", "olive")
     assert files_holding("zebra", nats_server.folder) == []
+
+
+def test_a_log_with_replicas_is_not_compressed(monkeypatch):
+    """The storm shows why: a replica that was killed can ruin its compressed copy."""
+    monkeypatch.setenv("MOOT_NATS_REPLICAS", "3")
+    assert [each.name for each in streams.configurations(4) if each.compression] == []
