@@ -4,10 +4,7 @@ import random
 import sqlite3
 
 from moot_sql.database import Database
-
-
-def holding(text, folder):
-    return [each.name for each in folder.iterdir() if text in each.read_bytes()]
+from tests.support.record import files_holding
 
 
 async def test_an_erasure_outwaits_a_reader_of_the_write_ahead_log(tmp_path):
@@ -22,7 +19,7 @@ async def test_an_erasure_outwaits_a_reader_of_the_write_ahead_log(tmp_path):
             assert not (await asyncio.wait([scrubbing], timeout=0.3))[0]
             reader.rollback()
             await scrubbing
-            assert holding(b"a secret", tmp_path) == []
+            assert files_holding("a secret", tmp_path) == []
 
 
 async def test_the_copies_that_rows_left_as_they_moved_are_wiped_and_no_other_row_is_touched(tmp_path):
@@ -39,13 +36,13 @@ async def test_the_copies_that_rows_left_as_they_moved_are_wiped_and_no_other_ro
         await run("INSERT INTO notes VALUES (?, ?)", rows)
         await run("DELETE FROM notes WHERE name LIKE '%secret'")
         await database.scrub()
-        assert holding(b"secret", tmp_path) == ["test.db"]
+        assert files_holding("secret", tmp_path) == [str(file)]
 
         await database.scrub(for_good=True)
-        assert holding(b"secret", tmp_path) == []
+        assert files_holding("secret", tmp_path) == []
         assert (await run("PRAGMA integrity_check")).all() == [("ok",)]
         assert (await run("SELECT * FROM notes")).all() == sorted(each for each in rows if "public" in each[0])
         # This connection had cached the pages as they were.
         await run("UPDATE notes SET text = upper(text)")
         await database.scrub()
-        assert holding(b"secret", tmp_path) == []
+        assert files_holding("secret", tmp_path) == []

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import shutil
+import subprocess
 from datetime import timedelta
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def files_holding(text, *folders):
 
 
 def _read(path):
+    if ".db" in path.suffix:  # Closing it here would drop this process's SQLite locks.
+        return subprocess.run(["cat", path], capture_output=True).stdout
     try:
         data = path.read_bytes()
     except FileNotFoundError:  # A running server may drop a file at any time.
