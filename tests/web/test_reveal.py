@@ -101,6 +101,15 @@ def test_nothing_lags_behind_a_retraction_or_a_reload(answering):
     assert hidden(page) == ""
 
 
+def test_a_bullet_waits_for_its_text(answering):
+    page = answering(reply := held(FIRST, "\n\n- One\n- Two"))
+    arrives(page, reply, f"{FIRST} One Two")
+    last = answer(page).get_by_role("listitem").last
+    expect(last).to_have_css("opacity", "0")
+    page.clock.run_for(1300)
+    expect(last).to_have_css("opacity", "1")
+
+
 def test_with_reduced_motion_each_piece_is_shown_as_it_comes(answering):
     page = answering(reply := held(FIRST, SECOND), motion="reduce")
     arrives(page, reply, FIRST + SECOND)

@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef } from "react";
 const SPREAD = 1.5;
 const LONGEST_MS = 1200;
 const STILL = "(prefers-reduced-motion: reduce), (forced-colors: active)";
+/** What has a bullet, a border or a background, which a highlight does not hide. */
+const DECORATED = "li, tr, .table-scroll, pre, code, blockquote, hr";
 
 const unrevealed = "Highlight" in window && "Segmenter" in Intl ? new Highlight() : undefined;
 if (unrevealed) CSS.highlights.set("unrevealed", unrevealed);
@@ -31,21 +33,25 @@ export function useReveal(text: string, isGrowing: boolean) {
     const takesMs = Math.min((now.arrivedAt - before.arrivedAt) * SPREAD, LONGEST_MS);
     const characters = new Intl.Segmenter().segment(painted);
     const range = new Range();
+    const decorated = [...element.querySelectorAll(DECORATED)];
     let frame = 0;
+    const finish = () => {
+      cancelAnimationFrame(frame);
+      unrevealed.delete(range);
+      for (const each of decorated) each.classList.toggle("unrevealed", false);
+    };
     const paint = () => {
       const share = takesMs ? (performance.now() - now.arrivedAt) / takesMs : 1;
       const due = before.shown + Math.floor((painted.length - before.shown) * Math.min(share, 1));
       now.shown = characters.containing(due)?.index ?? painted.length;
       selectFrom(range, element, now.shown);
-      if (now.shown < painted.length) frame = requestAnimationFrame(paint);
-      else unrevealed.delete(range);
+      if (now.shown === painted.length) return finish();
+      for (const each of decorated) each.classList.toggle("unrevealed", range.isPointInRange(each, 0));
+      frame = requestAnimationFrame(paint);
     };
     unrevealed.add(range);
     paint();
-    return () => {
-      cancelAnimationFrame(frame);
-      unrevealed.delete(range);
-    };
+    return finish;
   }, [text, isGrowing]);
 
   return ref;
