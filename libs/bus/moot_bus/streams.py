@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from nats.js import JetStreamContext
-from nats.js.api import DiscardPolicy, RePublish, StorageType, StoreCompression, StreamConfig
+from nats.js.api import DiscardPolicy, RePublish, StorageType, StreamConfig
 from nats.js.errors import NotFoundError
 
 from moot_bus.service_settings import ServiceSettings
@@ -28,10 +28,9 @@ def log_of(conversation_id: str) -> str:
 
 def partition_configuration(partition: int) -> StreamConfig:
     commits = subjects.commits(partition)
-    stream = _stream(log(partition), commits).evolve(republish=RePublish(src=commits, dest=f"{subjects.LIVE}.>"))
-    # Of full blocks on disk: readers still get plain JSON, and deleting a message still overwrites it. Not with
-    # replicas: one that is restarted (2.15.1) can compress the block that it goes on writing, which ruins its copy.
-    return stream.evolve(compression=StoreCompression.S2) if stream.num_replicas == 1 else stream
+    # Not compressed: after a crash, nats-server 2.15.1 can append to a compressed block, and then cannot open the
+    # stream. Replicas meet that often, and a single server if it dies just as a block is full.
+    return _stream(log(partition), commits).evolve(republish=RePublish(src=commits, dest=f"{subjects.LIVE}.>"))
 
 
 def configurations(partitions: int = 1) -> list[StreamConfig]:
