@@ -15,7 +15,7 @@ WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
 	inherit SSL_CERT_FILE cert;
 UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 
-.PHONY: install run test eval test-live chaos bench check format schemas lock dist
+.PHONY: install run test eval test-live chaos bench check check-types check-python format schemas lock dist
 
 install: .venv/.nats-server
 	@:
@@ -24,10 +24,10 @@ run: install page
 	@$(BIN)/moot up $(ARGS)
 
 # The tests start hundreds of processes, each of which would compile Moot again where Python writes no bytecode.
-# Three at a time keep two cores busy, since a test often waits.
+# Four at a time keep two cores busy, since a test often waits.
 test: install test-setup
 	@$(BIN)/python -m compileall -q contracts infra/cli libs/*/moot_* services/*/moot_*
-	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 4 -p no:schemathesis -p no:anyio --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 # About half an hour of faults, all on loopback.
 chaos: install
@@ -46,10 +46,15 @@ bench: install .venv/peers/.packages
 eval test-live: install
 	$(BIN)/moot eval consulting $(ARGS)
 
-check: .venv/.packages check-web
+# In parts, for `make --jobs`.
+check: check-types check-web check-python
+
+check-types: .venv/.packages
+	$(BIN)/mypy
+
+check-python: .venv/.packages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports infra/import-rules.toml
 	$(BIN)/python -m moot_cli.schemas --check
 	$(BIN)/python -m infra.reference --check

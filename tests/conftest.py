@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,17 @@ pytest_plugins = ["tests.support.fixtures"]
 
 _SHARE_A_STACK = ("chaos", "e2e/consulting", "e2e/context", "e2e/crew", "e2e/modes", "e2e/providers")
 _FORK_SERVER = pytest.StashKey()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What the imports make is kept to the end, so the garbage collector need never walk through it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)

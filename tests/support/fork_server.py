@@ -43,7 +43,6 @@ def _preload():
         return get(environ, name)
 
     kind.__getitem__ = noted
-    importlib.import_module("moot_bus.command").import_nats()
     for name in (*(f"moot_{name}" for name in _PACKAGES.split()), *_LAZY):
         _load(name)
     kind.__getitem__ = get
