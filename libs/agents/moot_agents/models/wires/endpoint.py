@@ -1,6 +1,5 @@
 """Many requests to one address, through an SDK's client."""
 
-from collections.abc import Awaitable
 from typing import Any
 
 import httpx2
@@ -19,14 +18,12 @@ class Endpoint:
         if hasattr(sdk, "_build_request") and getattr(sdk, "_idempotency_header", "") is None:
             self._build, sdk._build_request = sdk._build_request, self._request
 
-    def post(self, body: bytes, *, streamed: bool) -> Awaitable[httpx2.Response]:
-        sending: Awaitable[httpx2.Response]
+    def post(self, body: bytes, *, streamed: bool) -> Any:
+        """To be awaited, for the raw response."""
         if self._first:
             options = self._first[0].model_copy(update={"content": body})
-            sending = self._sdk.request(httpx2.Response, options, stream=streamed)
-        else:
-            sending = self._sdk.post(self._url, cast_to=httpx2.Response, content=body, stream=streamed)
-        return sending
+            return self._sdk.request(httpx2.Response, options, stream=streamed)
+        return self._sdk.post(self._url, cast_to=httpx2.Response, content=body, stream=streamed)
 
     def _request(self, options: Any, **rest: Any) -> httpx2.Request:
         if self._first is None:
