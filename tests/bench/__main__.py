@@ -26,7 +26,7 @@ PEERS = {
 }
 PARTS = (
     *("realistic", "slow_sync", "context", "rebuild", "code_index", "subscribers"),
-    *("retrieval", "cost", "tool_calls", "sleeping_flows"),
+    *("retrieval", "cost", "tool_calls", "sleeping_flows", "store"),
 )
 """Benchmarks of one part each, which are modules of their own."""
 SHORT = ("speed", "paced", "in_flight_200", "idle")
