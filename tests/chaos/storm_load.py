@@ -120,6 +120,7 @@ class User:
         """Once what is still on its way to the user has arrived. If it never does, the checker says what is missing."""
         for _ in range(PATIENCE_S // 3):
             events = await self.as_operator.stored_events()
+            assert events, f"the conversation {self.as_operator.id} was read as empty"
             if self.has_seen(events):
                 break
             await asyncio.sleep(1)
