@@ -108,8 +108,11 @@ class Faults:
 
     async def limit_the_model(self):
         async with self._locks["the model's limit"]:
-            self._model.at_once = self._random.randint(2, 6)
-            await asyncio.sleep(4)
+            self._model.at_once, before = self._random.randint(1, 3), self._model.rate_limited
+            for _ in range(5):  # Longer, if no call has met it: another fault may be holding the turns up.
+                await asyncio.sleep(3)
+                if self._model.rate_limited > before:
+                    break
             self._model.at_once = None
 
     async def fail_the_chat_app(self):
