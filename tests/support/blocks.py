@@ -1,4 +1,4 @@
-"""The files in which nats-server keeps a stream's messages. It compresses one when it is full."""
+"""The files in which nats-server keeps a stream's messages. With S2, it compresses one when it is full."""
 
 from moot_bus import streams
 from moot_bus.bus import Bus

@@ -1,16 +1,18 @@
 """What a ten-second answer and the realistic turn store, and the CPU that they take.
 
-Bytes on disk are those of the log's files, once the server has compressed them. It does that when a block is full, so
-each run is followed by filler.
+Bytes on disk are those of the log's files. `--s2` shows what NATS's compression would leave of them, though Moot does
+not use it: see `moot_bus/streams.py`. Only a full block is compressed, so each run is then followed by filler.
 """
 
 import argparse
 import asyncio
+import signal
 import sys
 from collections import Counter, defaultdict
 from statistics import median
 
 import uvloop
+from nats.js.api import StoreCompression
 from rich.console import Console
 from rich.table import Table
 
@@ -27,6 +29,18 @@ KINDS = {"A ten-second answer": True, "The realistic turn": False}
 TARGETS = {"Commits": 60, "kB on disk": 15}
 
 
+async def turn_on_s2(moot):
+    async with moot.stack.bus() as bus:
+        await bus.js.update_stream(streams.partition_configuration(0).evolve(compression=StoreCompression.S2))
+    await asyncio.to_thread(moot.stack.kill, "nats", signal.SIGTERM)
+    await asyncio.to_thread(moot.stack.wait_until_up, "nats")
+    moot.find_processes()
+
+
+async def plain_bytes(moot, _):
+    return sum(each.stat().st_size for each in moot.stack.data.rglob(f"{streams.LOG}/msgs/*.blk"))
+
+
 async def compressed_bytes(moot, bus):
     await fill_block(bus, moot.stack.data)
     await asyncio.to_thread(wait_until_compressed, moot.stack.data)
@@ -35,7 +49,7 @@ async def compressed_bytes(moot, bus):
 
 
 async def bytes_beside_the_log(bus):
-    """Files and tables, which are not compressed."""
+    """Files and tables."""
     return sum(each.state.bytes for each in await bus.js.streams_info() if each.config.name != streams.LOG)
 
 
@@ -52,22 +66,26 @@ async def one_run(moot, bus, alone):
     return {"CPU-ms": cpu, "Commits": len(commits)} | {name: size / 1000 for name, size in sizes.items()}
 
 
-async def measure(runs):
-    figures = {kind: defaultdict(list) for kind in KINDS}
-    async with warm_stack("consulting", {"MOOT_LOG_PARTITIONS": 1}) as moot, moot.stack.bus() as bus:
-        stored = await compressed_bytes(moot, bus)
-        for kind, alone in [*KINDS.items()] * runs:
-            totals, before = await one_run(moot, bus, alone), stored
-            stored = await compressed_bytes(moot, bus)
-            for name, total in (totals | {"kB on disk": (stored - before) / 1000}).items():
-                figures[kind][name].append(total / AT_ONCE)
+async def measure(runs, s2):
+    figures, on_disk = {kind: defaultdict(list) for kind in KINDS}, compressed_bytes if s2 else plain_bytes
+    async with warm_stack("consulting", {"MOOT_LOG_PARTITIONS": 1}) as moot:
+        if s2:
+            await turn_on_s2(moot)
+        async with moot.stack.bus() as bus:
+            stored = await on_disk(moot, bus)
+            for kind, alone in [*KINDS.items()] * runs:
+                totals, before = await one_run(moot, bus, alone), stored
+                stored = await on_disk(moot, bus)
+                for name, total in (totals | {"kB on disk": (stored - before) / 1000}).items():
+                    figures[kind][name].append(total / AT_ONCE)
     return figures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    figures = uvloop.run(measure(parser.parse_args().runs))
+    parser.add_argument("--s2", action="store_true")
+    figures = uvloop.run(measure(**vars(parser.parse_args())))
     answer = figures["A ten-second answer"]
     table = Table("", *answer, caption="For each new conversation with the consulting team: median (range)")
     for kind, columns in figures.items():

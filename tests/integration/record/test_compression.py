@@ -1,4 +1,6 @@
-"""The log is compressed on disk, and an erasure can still be proved."""
+"""Moot does not have NATS compress its log. Where an operator does, an erasure can still be proved."""
+
+from nats.js.api import StoreCompression
 
 from moot_audit.erasure import erase_user
 from moot_bus import streams
@@ -12,6 +14,9 @@ SECRET, KEPT = "zebra" * 400, "otter" * 400
 async def test_an_erased_person_is_in_no_compressed_block_and_their_neighbour_is_whole(
     record, memory, nats_server, tmp_path
 ):
+    configuration = (await record.bus.js.stream_info(streams.LOG)).config
+    await record.bus.js.delete_stream(streams.LOG)
+    await record.bus.js.add_stream(configuration.evolve(compression=StoreCompression.S2))
     erased, kept = await record.create("ann"), await record.create("bob")
     for key, text in [(erased, SECRET), (kept, KEPT)] * 2:
         await record.turn(key, text)
@@ -35,21 +40,5 @@ async def test_an_erased_person_is_in_no_compressed_block_and_their_neighbour_is
     assert (after[kept], [each["type"] for each in after[erased]]) == (before, ["conversation_erased"])
 
 
-async def test_a_log_that_was_made_without_compression_is_used_as_it_is(record, memory, nats_server):
-    configuration = (await record.bus.js.stream_info(streams.LOG)).config
-    await record.bus.js.delete_stream(streams.LOG)
-    await record.bus.js.add_stream(configuration.evolve(compression=None))
-    await streams.create_missing(record.bus.js)
-    await record.turn(await record.create("ann"), SECRET)
-    await fill_block(record.bus, nats_server.folder)
-    [block] = full_blocks(nats_server.folder)
-    assert (await record.bus.js.stream_info(streams.LOG)).config.compression == "none"
-    assert SECRET.encode() in block.read_bytes()
-    await erase_user(record.copy, "ann", "olive")
-    assert files_holding("zebra", nats_server.folder) == []
-
-
-def test_a_log_with_replicas_is_not_compressed(monkeypatch):
-    """The storm shows why: a replica that was killed can ruin its compressed copy."""
-    monkeypatch.setenv("MOOT_NATS_REPLICAS", "3")
-    assert [each.name for each in streams.configurations(4) if each.compression] == []
+def test_no_stream_is_compressed_since_a_crash_could_then_ruin_it():
+    assert {each.compression for each in streams.configurations(partitions=2)} == {None}
