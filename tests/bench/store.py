@@ -2,17 +2,18 @@
 
     python -m tests.bench.store [--conversations 20000 200000] [--folder KEEP_HERE] [--postgres]
 
-The store is synthetic: `store_filling.py` says how. With `--folder` it is built once and used again (on SQLite only).
+The store is synthetic: `store_filling.py` says how. With `--folder` it is kept, and a build that was cut short goes on
+(on SQLite only).
 The audit and memory services run in this process, on a nats-server that syncs every write. A request goes through NATS,
 without HTTP, and a run of it is the median of seven. A run of the erasure is one person: an early, a middle and a late
-one, each with 64 commits, a file, a lead, facts and a token. Afterwards every file is searched for them.
+one, each with 64 commits, a file, a lead, facts and a token. Afterwards the files' bytes are searched for them; the
+tests also look inside the log's compressed blocks.
 """
 
 import argparse
 import asyncio
 import contextlib
 import os
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -32,7 +33,7 @@ from tests.bench.search import ENGLISH, phone, word_in
 from tests.bench.store_filling import DAYS, STREAMED, fill, user_of
 from tests.support.nats import NatsServer, nats_program
 from tests.support.postgres import PostgresServer
-from tests.support.record import files_holding, open_record
+from tests.support.record import open_record
 
 TARGETS_MS = {"The list": 50, "The figures": 500, "One erasure": 5000}
 
@@ -40,7 +41,6 @@ TARGETS_MS = {"The list": 50, "The figures": 500, "One erasure": 5000}
 async def build(folder, size):
     """On a server that does not sync, which takes a fraction of the time."""
     print(f"Building a store of {size:,} conversations", flush=True)
-    shutil.rmtree(folder, ignore_errors=True)
     nats = NatsServer(folder / "nats")
     command = [nats_program(), "--jetstream", "--store_dir", nats.folder, "--addr", "127.0.0.1", "-p", str(nats.port)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:  # noqa: ASYNC220
@@ -77,9 +77,17 @@ async def measure(folder, size):
                 assert erasure.conversations == 2
                 found["One erasure"].append(ms)
                 await asyncio.sleep(3)
-        for user in people:
-            assert not (left := files_holding(user, folder)), left
+        for path in folder.rglob("*"):
+            assert not (path.is_file() and holds(path, people)), path
     return found
+
+
+def holds(path, people):
+    with path.open("rb") as file:
+        while piece := file.read(1 << 26):
+            if any(user.encode() in piece for user in people):
+                return True
+    return False
 
 
 async def requests(record, size):

@@ -12,7 +12,9 @@ import random
 from datetime import timedelta
 
 from pydantic_core import from_json, to_json
+from sqlalchemy import func, select
 
+from moot_audit import tables
 from moot_audit.figures import summing
 from moot_bus import streams
 from moot_business.contracts import Contact
@@ -38,9 +40,12 @@ def user_of(number):
 
 
 async def fill(record, data, size):
-    bus, chance, template = record.bus, random.Random(size), await _template(record)
-    began = now() - timedelta(days=DAYS)
-    for first in range(0, size, _AT_ONCE):
+    bus, template, began = record.bus, await _template(record), now() - timedelta(days=DAYS)
+    await record.copy.catch_up()
+    async with record.copy.database.transaction() as connection:
+        done = await connection.scalar(select(func.count()).where(tables.conversations.c.user_id != "nobody"))
+    chance = random.Random(f"{size} {done}")
+    for first in range(done, size, _AT_ONCE):
         for number in range(first, min(first + _AT_ONCE, size)):
             at = began + timedelta(days=DAYS) * number / size
             await _conversation(record, template, chance, number % (size // 2), at, is_first=number < size // 2)
@@ -49,7 +54,7 @@ async def fill(record, data, size):
         await record.copy.catch_up()
         await record.copy.index.catch_up()
         await summing.catch_up(record.copy.database)
-        if first % 10_000 == 0 and first:
+        if first % 10_000 < _AT_ONCE <= first:
             print(f"  {first:,} of {size:,}", flush=True)
     await _copy_memory(bus, data)
 
@@ -106,8 +111,8 @@ async def _copy_memory(bus, data):
         async for row in bus.table("memory").changes()
     ]
     info = await bus.js.stream_info(bus.table("memory").stream)
-    async with (
-        Projection.open(bus, data) as memory,
-        memory.database.advance("sweep", Position(), Position(info.state.last_seq, str(info.created))) as connection,
-    ):
-        await connection.execute(FACTS.insert(), rows)
+    async with Projection.open(bus, data) as memory:
+        await memory.database.clear(FACTS)
+        swept = Position(info.state.last_seq, str(info.created))
+        async with memory.database.advance("sweep", Position(), swept) as connection:
+            await connection.execute(FACTS.insert(), rows)

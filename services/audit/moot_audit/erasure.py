@@ -13,7 +13,7 @@ from sqlalchemy import select
 from moot_audit import tables
 from moot_audit.figures import summing
 from moot_audit.projection import Copy, is_tombstone
-from moot_audit.shredding import shred
+from moot_audit.shredding import all_of, shred
 from moot_audit.tables import to_record
 from moot_bus.errors import MootError, Refused
 from moot_contracts.audit import Erasure
@@ -107,9 +107,15 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
         pending = set(await connection.scalars(select(erasures.c.conversation_id).where(~erasures.c.finished)))
     if not (pending or always):
         return
-    for done, conversation_id in enumerate([*pending], 1):
-        pending |= await shred_conversation(copy, conversation_id, pending)
-        progress(done, len(pending) + 1)
+    begun = {*pending}
+
+    async def clear_log() -> None:
+        for done, conversation_id in enumerate(begun, 1):
+            pending.update(await shred_conversation(copy, conversation_id, pending))
+            progress(done, len(begun) + 1)
+
+    # At once, because NATS does the work of one and SQLite that of the other.
+    await all_of(clear_log(), _scrub_copy(copy, begun))
     await copy.whereabouts.shred_files(pending)
     for name, keys in ("conversations", await copy.whereabouts.entries_of(pending)), ("snapshots", pending):
         for key in keys:
@@ -117,13 +123,18 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
     await copy.whereabouts.condemn({*pending, *map(key_of, filter(is_sandbox, pending))})
     await copy.whereabouts.wipe()
     await copy.catch_up()
-    await summing.catch_up(copy.database, pending)
+    if sandboxes := pending - begun:
+        await _scrub_copy(copy, sandboxes)
     await _scrub_memory(copy, pending)
-    await copy.scrub()
     async with copy.database.transaction() as connection:
         for conversation_id in pending:
             finished = erasures.update().where(erasures.c.conversation_id == conversation_id).values(finished=True)
             await connection.execute(finished)
+
+
+async def _scrub_copy(copy: Copy, erased: set[str]) -> None:
+    await summing.catch_up(copy.database, erased)
+    await copy.scrub()
 
 
 async def _scrub_memory(copy: Copy, erased: set[str]) -> None:

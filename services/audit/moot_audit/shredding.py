@@ -5,7 +5,7 @@ table has replaced or deleted is out of reach, and goes only with its block, whi
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 
 from nats.js.errors import APIError
 
@@ -19,6 +19,13 @@ FILLER = "shredding.filler"
 _LARGEST_BLOCK_BYTES = 8 << 20
 _GONE = (10037, 10043, 10057)
 _DELETED = {"KV-Operation": "DEL"}
+
+
+async def all_of(*steps: Awaitable[object]) -> None:
+    """Run them at once. A failure is raised only when all have ended, so that none goes on unwatched."""
+    for result in await asyncio.gather(*steps, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
 
 
 async def shred(bus: Bus, stream: str, position: int) -> bool:
@@ -54,7 +61,7 @@ async def move_rows(bus: Bus, name: str, first: int, last: int) -> AsyncIterator
         while True:
             page, _ = await bus.reader.page(stream, everything, first - 1, limit=200)
             if rows := [row for row in page if row.position <= last]:
-                await asyncio.gather(*(_write_again(bus, row) for row in rows))
+                await all_of(*(_write_again(bus, row) for row in rows))
                 first = rows[-1].position + 1
                 yield len(rows)
             elif page or await bus.table(name).last_position() < first:

@@ -16,7 +16,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Row, func, select
 
 from moot_audit.index.tables import micros
-from moot_audit.shredding import FILLER, end_block, move_rows, rewrite_table, shred
+from moot_audit.shredding import FILLER, all_of, end_block, move_rows, rewrite_table, shred
 from moot_audit.tables import cuts, writes
 from moot_bus import streams
 from moot_bus.bus import Bus
@@ -92,8 +92,7 @@ class Whereabouts:
                 await connection.execute(writes.update().where(theirs).values(condemned=True))
 
     async def wipe(self) -> None:
-        for name in _OWNERS:
-            await self._wipe(name)
+        await all_of(*map(self._wipe, _OWNERS))
         if await self._writes(_TOKENS, [_ANYBODY]):
             boundary = await rewrite_table(self._bus, _TOKENS)
             await self._note(_TOKENS)

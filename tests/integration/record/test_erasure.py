@@ -110,7 +110,8 @@ async def test_an_erasure_that_crashed_is_finished_by_the_next(record, nats_serv
         patch.setattr(module, step, crash_afterwards)
         with pytest.raises(InterruptedError):
             await erase_user(record.copy, ANN, "olive")
-    assert files_holding(MARKER, nats_server.folder, data.path)
+    # The server may compact a block as it ends.
+    assert step == "end_block" or files_holding(MARKER, nats_server.folder, data.path)
     await erase_user(record.copy, ANN, "olive")
     assert files_holding(MARKER, nats_server.folder, data.path) == []
     assert await record.bus.table("records").rows("erasures.>")
