@@ -96,6 +96,8 @@ class Lead(Contact):
 class Leads(Contract):
     leads: list[Lead]
     """Newest first."""
+    next: int | None = None
+    """The `offset` of the following page, if there is one."""
 
 
 class Payment(Contract):
@@ -127,6 +129,8 @@ class Payment(Contract):
 class Payments(Contract):
     payments: list[Payment] = Field(default_factory=list)
     """Newest first."""
+    next: int | None = None
+    """The `offset` of the following page, if there is one."""
 
 
 class ClientRecord(Contract):

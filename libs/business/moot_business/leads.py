@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from moot_bus.bus import Bus
 from moot_bus.errors import Unavailable
-from moot_business.contracts import DETAILS, Contact, Filed, Lead, Reminder
-from moot_business.details import details_of, facts_of
+from moot_business.contracts import DETAILS, Contact, Filed, Lead, Leads, Reminder
+from moot_business.details import corrected_details, details_of, facts_of
 from moot_business.records import Records, read_records
 from moot_business.reminders import with_status
 from moot_contracts.requests import Fact
@@ -33,22 +33,40 @@ async def read_leads(
 
     `within` are the teams that the reader is limited to.
     """
-    opened = log or Log(bus)
+    user_ids = [user_id] if user_id else None
+    return (await page_of_leads(log or Log(bus), team, user_ids, within, needs_memory=needs_memory)).leads
 
-    async def leads_of(user: str, records: Records) -> list[Lead]:
-        if not (contacts := [each for each in contacts_in(records) if team in (None, each.team)]):
-            return []
-        if (facts := await facts_of(bus, user, within)) is None and needs_memory:
+
+async def page_of_leads(
+    log: Log,
+    team: str | None,
+    user_ids: Collection[str] | None,
+    within: Collection[str] | None,
+    offset: int = 0,
+    limit: int | None = None,
+    *,
+    needs_memory: bool = True,
+    brief: bool = False,
+) -> Leads:
+    """Memory and the conversations are asked only about those on the page, and with `brief` about none."""
+    everybody = await read_records(log.bus, KINDS, user_ids, within)
+
+    async def lead(contact: Contact) -> Lead:
+        user, records = contact.user_id, everybody[contact.user_id]
+        if brief:
+            details = {name: value for name, value in corrected_details(records).items() if value}
+            return lead_of(contact, records, details, [], await with_status(log, records))
+        if (facts := await facts_of(log.bus, user, within)) is None and needs_memory:
             raise Unavailable("memory")
-        details, reminders = await details_of(bus, user, records, within, facts), await with_status(opened, records)
-        return [lead_of(each, records, details, facts or [], reminders) for each in contacts]
+        details = await details_of(log.bus, user, records, within, facts)
+        return lead_of(contact, records, details, facts or [], await with_status(log, records))
 
-    users = [*(await read_records(bus, KINDS, [user_id] if user_id else None, within)).items()]
-    leads: list[Lead] = []
-    for start in range(0, len(users), _READ_AT_ONCE):
-        for found in await asyncio.gather(*(leads_of(*each) for each in users[start : start + _READ_AT_ONCE])):
-            leads += found
-    return sorted(leads, key=lambda lead: lead.recorded_at, reverse=True)
+    contacts = [each for records in everybody.values() for each in contacts_in(records) if team in (None, each.team)]
+    contacts.sort(key=lambda each: (each.recorded_at, each.user_id, each.team), reverse=True)
+    page, leads = contacts[offset : (end := offset + (limit or len(contacts)))], []
+    for start in range(0, len(page), _READ_AT_ONCE):
+        leads += await asyncio.gather(*map(lead, page[start : start + _READ_AT_ONCE]))
+    return Leads(leads=leads, next=end if end < len(contacts) else None)
 
 
 def contacts_in(records: Records) -> list[Contact]:

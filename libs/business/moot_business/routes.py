@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Query, Request, Response
 
 from moot_business import client_routes
 from moot_business.contracts import Channels, Leads, Payment, Payments
-from moot_business.leads import read_leads
+from moot_business.leads import page_of_leads, read_leads
 from moot_business.notifications.delivery import channel_status, configured_channels, refused_notifications, send_again
 from moot_business.payments import STRIPE, find_payment, record_by_hand, record_payment
 from moot_business.records import read_payments
@@ -22,11 +22,22 @@ from moot_gateway.problems import HttpProblem
 router = APIRouter(prefix="/v1", tags=["business"])
 router.include_router(client_routes.router)
 
+Offset = Annotated[int, Query(ge=0)]
+Limit = Annotated[int | None, Query(ge=1, le=500, description="Absent: all of them.")]
+
 
 @router.get("/leads", response_model_exclude_none=True)
-async def list_leads(gateway: Shared, caller: Staff, team: str | None = None) -> Leads:
+async def list_leads(
+    gateway: Shared,
+    caller: Staff,
+    team: str | None = None,
+    user_ids: Annotated[list[str] | None, Query(alias="userId", max_length=100)] = None,
+    offset: Offset = 0,
+    limit: Limit = None,
+    brief: Annotated[bool, Query(description="Leave out what comes from memory or a channel. Much faster.")] = False,
+) -> Leads:
     """Each with the user's profile and latest assessment."""
-    return Leads(leads=await read_leads(gateway.bus, team, within=caller.teams, log=gateway.log))
+    return await page_of_leads(gateway.log, team, user_ids, caller.teams, offset, limit, brief=brief)
 
 
 @router.get("/leads.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
@@ -60,8 +71,10 @@ async def retry_notifications(gateway: Shared, caller: Staff) -> None:
 
 
 @router.get("/payments", response_model_exclude_none=True)
-async def list_payments(gateway: Shared, caller: Staff) -> Payments:
-    return Payments(payments=[each for each in await read_payments(gateway.bus) if caller.has_team(each.team)])
+async def list_payments(gateway: Shared, caller: Staff, offset: Offset = 0, limit: Limit = None) -> Payments:
+    payments = [each for each in await read_payments(gateway.bus) if caller.has_team(each.team)]
+    end = offset + (limit or len(payments))
+    return Payments(payments=payments[offset:end], next=end if end < len(payments) else None)
 
 
 @router.post("/payments/{id}/record", response_model_exclude_none=True)

@@ -14,9 +14,14 @@ async def staff_list(gateway: Gateway, query: ConversationQuery) -> Conversation
     try:
         return await gateway.bus.request(LIST_CONVERSATIONS, query, "")
     except MootError:
-        listed = await gateway.directory.listed(query.user_id, query.q, sandboxes=not query.q.strip())
-    listed = [each for each in listed if query.teams is None or each.team in query.teams]
-    page = listed[query.offset : (end := query.offset + query.limit)]
+        listed = await gateway.directory.listed(
+            query.user_id,
+            query.q,
+            sandboxes=not query.q.strip(),
+            keep=lambda each: query.teams is None or each.team in query.teams,
+            most=(end := query.offset + query.limit) + 1,
+        )
+    page = listed[query.offset : end]
     await asyncio.gather(*(_add_activity(gateway.log, each) for each in page))
     return Conversations(conversations=page, next=end if end < len(listed) else None, reduced=True)
 

@@ -1,6 +1,7 @@
 """The list of everybody's conversations, of which a gateway keeps a copy."""
 
 import asyncio
+from datetime import timedelta
 
 from moot_audit.restoring import forget_positions
 from moot_bus import streams
@@ -42,3 +43,16 @@ async def test_a_title_neither_replaces_another_gateways_nor_brings_back_an_eras
         "plain": "Ours",
         "titled": "Theirs",
     }
+
+
+async def test_a_page_of_everybodys_is_the_newest_and_reads_no_more_than_itself(record):
+    directory, looked_at = Directory(record.bus), []
+    for day in (3, 1, 5, 2, 4):
+        summary = ConversationSummary(conversation_id=f"c{day}", user_id="ann", team="shop", created_at=now())
+        await directory.add(summary.model_copy(update={"created_at": summary.created_at + timedelta(day)}))
+    await directory.catch_up()
+    await directory.set_title("ann", "c1", "Written last")
+    await directory.remove("ann", "c4")
+    page = await directory.listed(None, keep=lambda each: not looked_at.append(each), most=2)
+    assert [each.conversation_id for each in page] == ["c5", "c3"]
+    assert looked_at == page

@@ -89,8 +89,12 @@ async def list_conversations(
     if caller.is_staff:
         query = ConversationQuery(q=q, user_id=user_id, teams=caller.teams, offset=min(offset, 10**9), limit=limit)
         return await staff_list(gateway, query)
-    listed = await gateway.directory.listed(caller.user_id if caller.is_customer else user_id, q)
-    listed = [each for each in listed if caller.may_reach(each.user_id, each.team, each.created_by)]
+    listed = await gateway.directory.listed(
+        caller.user_id if caller.is_customer else user_id,
+        q,
+        keep=lambda each: caller.may_reach(each.user_id, each.team, each.created_by),
+        most=min(offset, 10**9) + limit + 1,
+    )
     page = listed[offset : offset + limit]
     if caller.is_customer:
         unread = await gateway.waiting.with_unseen_replies(each.conversation_id for each in page)
