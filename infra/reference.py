@@ -50,6 +50,7 @@ def settings(example: str) -> Iterator[str]:
 def commands() -> Iterator[str]:
     yield "# Commands\n"
     yield "`moot COMMAND --help` gives the options and the details. In a clone, `moot` is `.venv/bin/moot`.\n"
+    assert isinstance(moot, click.Group)
     yield from _subcommands(moot, "")
 
 
