@@ -1,6 +1,6 @@
 """One attempt at one case, as a new user."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from moot_agents.authoring.cases import Case, Expect
 from moot_agents.teams.team import Team
@@ -19,6 +19,8 @@ from moot_contracts.subjects import memory_owner
 from moot_log.log import Log
 from moot_log.transcript import as_written
 
+# Memory shares this process with every running case, and no client is waiting for it.
+_SAVE, _RECALL = replace(r.SAVE_FACTS, timeout_s=30), replace(r.RECALL_FACTS, timeout_s=30)
 _FACTS_AT_ONCE = 100
 
 
@@ -53,7 +55,7 @@ class Examiner:
             r.NewFact.model_validate(dict(each)) for each in sorted(case.memory, key=lambda x: bool(x.depends_on))
         ]
         for facts in (remembered[at : at + _FACTS_AT_ONCE] for at in range(0, len(remembered), _FACTS_AT_ONCE)):
-            await bus.request(r.SAVE_FACTS, r.SaveFacts(user_id=owner, facts=facts, origin="case"), owner)
+            await bus.request(_SAVE, r.SaveFacts(user_id=owner, facts=facts, origin="case"), owner)
         self.rehearsal.stages[key] = stage
         said = [(role, text) for each in case.history for role, text in each if isinstance(text, str)]
         state = dict(case.state)
@@ -68,7 +70,7 @@ class Examiner:
             expected = [self.always, message.expect, *([case.expect] if number == len(case.messages) else [])]
             memory = {}
             if any(each.remembers for each in expected):
-                recalled = await bus.request(r.RECALL_FACTS, r.RecallFacts(user_id=owner), owner)
+                recalled = await bus.request(_RECALL, r.RecallFacts(user_id=owner), owner)
                 memory = {each.key: each.value for each in recalled.facts}
             reasons = [*faults(case, done), *(text for each in expected for text in unmet(each, done, state, memory))]
             if reasons := reasons or await self._examine(expected, done, said):
