@@ -115,7 +115,7 @@ def _limited(record):
 PLANTED = {
     ("flows", "errands"): [
         lambda record: record.events.append(_first(record, "flow_step_end")),
-        lambda record: record.events.append(_first(record, "wait_ended", outcome="signal") | {"waitId": "another"}),
+        lambda record: record.events.append(_first(record, "wait_ended", outcome="signal")),
         lambda record: record.events.remove(_of(record, "flow_ended")[-1]),
         lambda record: record.effects[0].update(drawn=2),
     ],

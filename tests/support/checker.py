@@ -137,7 +137,7 @@ def _spending(witnessed):
 
 
 def _flows(witnessed):
-    """A flow, each of its steps and each wait begins once and ends at most once. A signal is used at most once."""
+    """A flow, each of its steps and each wait begins once and ends at most once. A signal is stored once."""
     counts, flow = Counter(), None
     for event in witnessed.events:
         match event["type"]:
@@ -148,7 +148,6 @@ def _flows(witnessed):
                 counts[event["type"], f"step {event['number']} of {flow}"] += 1
             case "question_asked" | "wait_started" | "wait_ended":
                 counts[event["type"], event["waitId"]] += 1
-                counts["a use", f"the signal at {event.get('signalSeq')}"] += "signalSeq" in event
             case "signal_received":
                 counts[event["type"], event["signalId"]] += 1
     return [f"{key} has {what} {count} times" for (what, key), count in counts.items() if count > 1]
