@@ -22,7 +22,7 @@ DAY_S = 24 * 3600
 
 @pytest.fixture(scope="module")
 def _stack(tmp_path_factory):
-    with stack_with_channels(tmp_path_factory.mktemp("channels"), MOOT_ACK_WAIT="1") as stack:
+    with stack_with_channels(tmp_path_factory.mktemp("channels"), MOOT_ACK_WAIT="1", MOOT_LOG_PARTITIONS="4") as stack:
         yield stack
 
 
