@@ -1,5 +1,6 @@
 import type { Lead, Leads as Listing, Payments as PaymentList } from "@moot/client";
 import { Download } from "lucide-react";
+import { useState } from "react";
 import { create } from "zustand";
 import { moment } from "../text/format";
 import { useLanguage } from "../text/words";
@@ -13,6 +14,7 @@ import { Payments } from "./clients/Payments";
 import { RefusedNotifications } from "./clients/RefusedNotifications";
 import { type ClientWords, useClientWords, wordFor } from "./clients/words";
 import { Page } from "./Page";
+import { Pager } from "./Pager";
 import { moot, useApi, useName } from "./session";
 import { Table } from "./Table";
 import "./clients/clients.css";
@@ -20,9 +22,13 @@ import "./clients/clients.css";
 const STATUSES = ["new", "contacted", "qualified", "won", "lost"];
 /** No owner's name is a space. */
 const NOBODY = " ";
+const PAGE = 50;
+const EVERY_MS = 15_000;
 
 /** Outside the screen, so that it is the same on coming back from a client's page. */
-const useFilters = create(() => ({ owner: "", status: "", due: false, sort: "next" }));
+const useFilters = create(() => ({ owner: "", status: "", due: false, sort: "next", offset: 0 }));
+
+const keyOf = (lead: Lead) => `${lead.team} ${lead.userId}`;
 
 function sortKey(lead: Lead, sort: string): string | undefined {
   const status = String(STATUSES.indexOf(lead.status ?? "new"));
@@ -37,33 +43,51 @@ function sorted(leads: Lead[], sort: string, language: string): Lead[] {
   });
 }
 
+/** With what memory knows of them, which is too slow to ask of everybody. */
+function useWhole(brief: Lead[]) {
+  const ids = [...new Set(brief.map(({ userId }) => userId))].sort();
+  const query = new URLSearchParams(ids.map((id) => ["userId", id]));
+  const read = useApi<Listing>(ids.length > 0 && `/v1/leads?${query}`, undefined, EVERY_MS);
+  return { ...read, byKey: new Map(read.data?.leads.map((lead) => [keyOf(lead), lead])) };
+}
+
 export function Leads() {
   const words = useClientWords();
   const language = useLanguage();
-  const leads = useApi<Listing>("/v1/leads", undefined, 15_000);
-  const payments = useApi<PaymentList>("/v1/payments", undefined, 15_000);
-  const { owner, status, due, sort } = useFilters();
+  const leads = useApi<Listing>("/v1/leads", { brief: true }, EVERY_MS);
+  const [paymentsOffset, setPaymentsOffset] = useState(0);
+  const payments = useApi<PaymentList>("/v1/payments", { offset: paymentsOffset, limit: PAGE }, EVERY_MS);
+  const { owner, status, due, sort, offset: wanted } = useFilters();
   const today = dayOf(new Date(useNow(60_000)));
   const all = leads.data?.leads ?? [];
   const chosen = all.filter(
     (lead) => (!owner || owner === (lead.owner ?? NOBODY)) && (!status || status === lead.status),
   );
   const dueNow = chosen.filter((lead) => isDue(lead, today));
+  const listed = sorted(due ? dueNow : chosen, sort, language);
+  const offset = wanted < listed.length ? wanted : 0;
+  const page = listed.slice(offset, offset + PAGE);
+  const whole = useWhole(page);
   return (
-    <Page title={words.leads} tools={<Export leads={all} />} error={leads.error ?? payments.error}>
+    <Page title={words.leads} tools={<Export leads={all} />} error={leads.error ?? whole.error ?? payments.error}>
       <RefusedNotifications />
       {all.length > 0 && <Filters leads={all} dueCount={dueNow.length} />}
       <Table
         label={words.leads}
-        rows={leads.data && sorted(due ? dueNow : chosen, sort, language)}
-        keyOf={(lead) => `${lead.team} ${lead.userId}`}
+        rows={leads.data && page}
+        keyOf={keyOf}
         empty={all.length > 0 ? words.noMatch : words.noLeads}
         columns={{
           [words.name]: (lead) => <ClientName userId={lead.userId} />,
-          [words.contact]: ({ wechat, phone, email }) => (
-            <p className="lines">{[wechat && `${words.wechat}: ${wechat}`, phone, email].filter(Boolean).join("\n")}</p>
-          ),
-          [words.assessment]: (lead) => <Verdict lead={lead} words={words} />,
+          [words.contact]: (lead) => {
+            const { wechat, phone, email } = whole.byKey.get(keyOf(lead)) ?? lead;
+            const ways = [wechat && `${words.wechat}: ${wechat}`, phone, email];
+            return <p className="lines">{ways.filter(Boolean).join("\n")}</p>;
+          },
+          [words.assessment]: (lead) => {
+            const known = whole.byKey.get(keyOf(lead));
+            return known && <Verdict lead={known} words={words} />;
+          },
           [words.owner]: (lead) => lead.owner,
           [words.status]: (lead) => (
             <div className="row">
@@ -75,11 +99,19 @@ export function Leads() {
           [words.recorded]: (lead) => <time>{moment(lead.recordedAt, language)}</time>,
         }}
       />
+      <Pager
+        offset={offset}
+        size={PAGE}
+        next={offset + PAGE < listed.length ? offset + PAGE : null}
+        go={(to) => useFilters.setState({ offset: to })}
+        labels={words.pages}
+      />
       <h2>{words.payments}</h2>
       <Payments
         payments={payments.data && (payments.data.payments ?? [])}
         onChange={() => Promise.all([payments.mutate(), leads.mutate()])}
       />
+      <Pager offset={paymentsOffset} size={PAGE} next={payments.data?.next} go={setPaymentsOffset} />
     </Page>
   );
 }
@@ -95,7 +127,7 @@ function Filters({ leads, dueCount }: { leads: Lead[]; dueCount: number }) {
       className="field"
       aria-label={words[name]}
       value={filters[name]}
-      onChange={({ target }) => useFilters.setState({ [name]: target.value })}
+      onChange={({ target }) => useFilters.setState({ [name]: target.value, offset: 0 })}
     >
       {options.map(([value, label]) => (
         <option key={value} value={value}>
@@ -110,7 +142,7 @@ function Filters({ leads, dueCount }: { leads: Lead[]; dueCount: number }) {
         type="button"
         className="button"
         aria-pressed={filters.due}
-        onClick={() => useFilters.setState({ due: !filters.due })}
+        onClick={() => useFilters.setState({ due: !filters.due, offset: 0 })}
       >
         {words.onlyDue(dueCount)}
       </button>
@@ -156,8 +188,9 @@ function Export({ leads }: { leads: Lead[] }) {
   const describe = useDescribe([...new Set(leads.map(({ team }) => team))]);
   async function download() {
     const query = new URLSearchParams({ language, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+    const latest = (await moot.http.request<Listing>("GET", "/v1/leads", { query: { limit: 200 } })).leads;
     // A model chooses some of the fields, and an address has room for only so many.
-    for (const field of [...new Set(leads.flatMap(({ profile }) => Object.keys(profile ?? {})))].slice(0, 100)) {
+    for (const field of [...new Set(latest.flatMap(({ profile }) => Object.keys(profile ?? {})))].slice(0, 100)) {
       query.append("label", `${field}=${describe(field, "")[0]}`);
     }
     saveFile(await moot.http.download(`/v1/leads.csv?${query}`), "leads.csv");
