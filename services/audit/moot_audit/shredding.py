@@ -56,10 +56,11 @@ async def move_rows(bus: Bus, name: str, first: int, last: int) -> AsyncIterator
 
     The table stays in use, and a crash loses nothing.
     """
-    stream, everything, waits = bus.table(name).stream, f"$KV.{streams.bucket(name)}.>", 0
+    stream, waits = bus.table(name).stream, 0
     with nats_errors():
         while True:
-            page, _ = await bus.reader.page(stream, everything, first - 1, limit=200)
+            # For any other pattern, the server would match every key of the table to count what follows.
+            page, _ = await bus.reader.page(stream, ">", first - 1, limit=200)
             if rows := [row for row in page if row.position <= last]:
                 await all_of(*(_write_again(bus, row) for row in rows))
                 first = rows[-1].position + 1

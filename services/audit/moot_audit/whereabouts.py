@@ -187,7 +187,7 @@ class Whereabouts:
                             self._noted[name] = saved
                             return saved
                 after = saved.sequence if saved.mark == end.mark and saved.sequence < end.sequence else 0
-                found, reached = await self._read(name, stream, after)
+                found, reached = await self._read(name, stream, after, end.sequence)
                 end = Position(max(reached, end.sequence), end.mark)
                 with contextlib.suppress(Overtaken):
                     async with self._database.advance(f"writes.{name}", saved, end) as connection:
@@ -198,19 +198,20 @@ class Whereabouts:
                     self._noted[name], self._cut_at[name] = end, self._cut_at.get(name, 0) if after else 0
                     return end
 
-    async def _read(self, name: str, stream: str, after: int) -> tuple[list[Json], int]:
+    async def _read(self, name: str, stream: str, after: int, end: int) -> tuple[list[Json], int]:
         """A position that is missing held a value of some key that comes later. So each is noted from there."""
         prefix = f"$O.{streams.BLOBS}.M." if name == _FILES else f"$KV.{streams.bucket(name)}."
         found: dict[tuple[str, int], Json] = {}
         first_missing, waits = 0, 0
-        end = await self._bus.reader.last_position(stream, f"{prefix}>")
+        wanted = f"{prefix}>" if name == _FILES else ">"
         while after < end:
-            async for stored in self._bus.reader.read(stream, f"{prefix}>", after):
+            async for stored in self._bus.reader.read(stream, wanted, after):
                 first_missing = first_missing or (after + 1 if stored.position > after + 1 else 0)
                 after, key = stored.position, stored.subject.removeprefix(prefix)
                 if write := _write_of(name, key, stored, first_missing):
                     found[write["owner"], write["first"]] = write
-            if after < (end := min(end, await self._bus.reader.last_position(stream, f"{prefix}>"))):
+            # Only if it must: to find the last message that lives, the server matches every key.
+            if after < end and after < (end := min(end, await self._bus.reader.last_position(stream, f"{prefix}>"))):
                 await wait_for_replica(waits := waits + 1)
         if name == _TOKENS and first_missing:
             found[_ANYBODY, 0] = _write(name, _ANYBODY, 0, after)

@@ -98,8 +98,8 @@ async def _save(connection: AsyncConnection, times: dict[str, int], folded: dict
         await connection.execute(tables.shares.insert(), [row for row, _ in folded.values()])
 
     cells, columns = {key_of(json.dumps(cell)): cell for cell in added.keys() | removed.keys()}, tables.sums.c
-    taken = tables.sums.delete().where(columns.cell.in_(cells)).returning(columns.cell, columns.data, columns.latencies)
-    before = {key: read(data, latencies)[1] for key, data, latencies in await connection.execute(taken)}
+    old = tables.sums.delete().where(columns.cell.in_(cells)).returning(columns.cell, columns.data, columns.latencies)
+    before: dict[str, Sums] = {row.cell: read(row.data, row.latencies)[1] for row in await connection.execute(old)}
     rows = []
     for key, cell in cells.items():
         (sums := before.get(key) or Sums()).change(added[cell], removed[cell])
