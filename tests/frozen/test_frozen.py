@@ -120,9 +120,7 @@ async def test_an_earlier_database_opens_and_refills_a_log(
 
 
 @every_version
-async def test_an_earlier_log_grows_to_four_partitions_unchanged(
-    nats_server, tmp_path, monkeypatch, version
-):
+async def test_an_earlier_log_grows_to_four_partitions_unchanged(nats_server, tmp_path, monkeypatch, version):
     shown, data = json.loads(frozen(version, "shown.json")), DataFolder(tmp_path / "data")
     async with open_record(nats_server, data) as record:
         await load_streams(record, version)
