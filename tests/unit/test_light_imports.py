@@ -14,6 +14,12 @@ assert AsyncAnthropic is moot_agents.models.wires.messages.AsyncAnthropic
 assert anthropic.types.TextBlock(type="text", text="Hello.").text == "Hello."
 assert not hasattr(anthropic, "missing")
 assert "anthropic.resources" in sys.modules
+
+import openai
+
+openai.api_key, openai.base_url = "a plug-in's own", "http://127.0.0.1:1/v1/"
+client = openai.chat.completions._client
+assert (client.api_key, client.base_url) == ("a plug-in's own", "http://127.0.0.1:1/v1/")
 """
 
 

@@ -41,7 +41,10 @@ class _Loader(SourceFileLoader):
                 return importlib.import_module(f"{self.name}.{name}")
             else:
                 del module.__getattr__
+                # What a plug-in has set meanwhile, such as `openai.api_key`, must outlast the defaults.
+                given = {key: value for key, value in vars(module).items() if _is_a_setting(key, value)}
                 run_whole(module)
+                vars(module).update(given)
             return getattr(module, name)
 
         vars(module)["__getattr__"] = find
@@ -54,6 +57,10 @@ class _Loader(SourceFileLoader):
             if isinstance(line, ast.ImportFrom) and line.level and line.module
             for alias in line.names
         }
+
+
+def _is_a_setting(name: str, value: object) -> bool:
+    return not name.startswith("__") and not isinstance(value, ModuleType)
 
 
 sys.meta_path.insert(0, _Finder())
