@@ -179,6 +179,18 @@ def test_workers_scale_on_the_orders_that_wait_for_their_own_release(full, plain
     assert "replicas" not in full["Deployment", spec["scaleTargetRef"]["name"]]["spec"]
 
 
+def test_stable_workers_also_scale_on_the_releases_that_teams_declare(full, own_chart):
+    def selectors(resources):
+        metrics = resources["HorizontalPodAutoscaler", "moot-coordinator"]["spec"]["metrics"]
+        return [each["external"]["metric"]["selector"] for each in metrics]
+
+    of_service = {"matchLabels": {"service": "coordinator"}}
+    others = {"matchExpressions": [{"key": "release", "operator": "NotIn", "values": ["2"]}]}
+    assert selectors(full) == [of_service | others] * 2
+    alone = render(own_chart, {"services": {"coordinator": {"autoscaling": {"enabled": True}}}})
+    assert selectors(alone) == [of_service] * 2
+
+
 def test_it_can_use_a_nats_that_runs_elsewhere(chart):
     found = render(chart, {"nats": {"enabled": False}, "externalNats": {"url": "tls://a:4222", "replicas": 1}})
     assert [name for _, name in found if "nats" in name or "workspace" in name] == []

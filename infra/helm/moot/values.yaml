@@ -1,7 +1,8 @@
 global:
   # A Secret that you create. infra/deploy/new-secrets.sh writes the NATS passwords and MOOT_OPERATOR_TOKEN to a file;
   # add MOOT_DATABASE_URL and your providers' keys, and run `kubectl create secret generic moot --from-env-file=FILE`.
-  # Each pod is given only the keys that it needs. After a change, restart the pods.
+  # kubectl keeps quotes as part of a value, so write none. Each pod is given only the keys that it needs. After a
+  # change, restart the pods.
   secretName: moot
 
 image:
@@ -100,7 +101,8 @@ service:
   port: 80
   annotations: {}
 
-# It needs settings.MOOT_TRUSTED_PROXIES, and a controller that passes WebSockets and does not buffer streams.
+# It needs settings.MOOT_TRUSTED_PROXIES, and a controller that passes WebSockets and does not buffer streams. Raise the
+# controller's limit on a request's size: an attachment may have 10 MB, and a document for the knowledge 100 MB.
 ingress:
   enabled: false
   host: ""

@@ -11,13 +11,20 @@ spec:
   maxReplicas: {{ .autoscaling.maxReplicas }}
   # The larger wins. Orders that wait add pods; all orders keep a pod from being removed while its slots are needed.
   metrics:
-    {{- $labels := dict "service" .service "release" .release }}
+    {{- $selector := dict "matchLabels" (dict "service" .service "release" .release) }}
+    {{- if eq .release "stable" }}
+      {{- /* Its workers also serve the releases that a team declares, such as `solo`. */}}
+      {{- $selector = dict "matchLabels" (dict "service" .service) }}
+      {{- with keys $.Values.releases | sortAlpha }}
+        {{- $_ := set $selector "matchExpressions" (list (dict "key" "release" "operator" "NotIn" "values" .)) }}
+      {{- end }}
+    {{- end }}
     {{- range $metric, $target := dict "moot_orders_waiting" .autoscaling.waitingPerPod "moot_orders" .slots }}
     - type: External
       external:
         metric:
           name: {{ $metric }}
-          selector: { matchLabels: {{ toJson $labels }} }
+          selector: {{ toJson $selector }}
         target: { type: AverageValue, averageValue: {{ toJson $target | quote }} }
     {{- end }}
 {{- end }}
