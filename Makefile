@@ -15,7 +15,7 @@ WITH_PIP_SETTINGS = settings=$$($(BIN)/python -m pip config list); \
 	inherit SSL_CERT_FILE cert;
 UV_PIP = $(WITH_PIP_SETTINGS) UV_PYTHON=$(BIN)/python $(BIN)/uv pip
 
-.PHONY: install run test eval test-live chaos bench check check-types check-python format schemas lock dist
+.PHONY: install run test eval test-live chaos bench check check-types check-python helm format schemas lock dist
 
 install: .venv/.nats-server
 	@:
@@ -28,6 +28,10 @@ run: install page
 test: install test-setup
 	@$(BIN)/python -m compileall -q contracts infra/cli libs/*/moot_* services/*/moot_*
 	$(BIN)/pytest -n 4 -p no:schemathesis -p no:anyio --dist loadgroup --no-loadscope-reorder $(ARGS)
+
+# Without helm the chart's tests are skipped, so CI asks for it first.
+helm: .venv/.packages
+	@$(BIN)/python -m tests.support.chart
 
 # About half an hour of faults, all on loopback.
 chaos: install

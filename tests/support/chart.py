@@ -4,6 +4,7 @@ import functools
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,11 @@ def render(chart, values, name="moot"):
 
 def container_of(workload):
     return workload["spec"]["template"]["spec"]["containers"][0]
+
+
+if __name__ == "__main__":
+    # For CI, where the chart's tests must not be skipped.
+    try:
+        helm_program()
+    except pytest.skip.Exception as missing:
+        sys.exit(f"error: {missing}")
