@@ -6,16 +6,17 @@ The store is synthetic: `store_filling.py` says how. With `--folder` it is kept,
 (on SQLite only).
 The audit and memory services run in this process, on a nats-server that syncs every write. A request goes through NATS,
 without HTTP, and a run of it is the median of seven. A run of the erasure is one person: an early, a middle and a late
-one, each with 64 commits, a file, a lead, facts and a token. Afterwards the files' bytes are searched for them; the
-tests also look inside the log's compressed blocks.
+one, each with 64 commits, a file, a lead, facts and a token. Afterwards the files' bytes are searched for them.
 """
 
 import argparse
 import asyncio
 import contextlib
+import math
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from datetime import timedelta
@@ -124,12 +125,17 @@ async def people_to_erase(record, size):
 
 
 def report(found):
+    """Returns the measures that missed a target."""
+    missed = []
     print(f"{'ms: median of three (range)':30}", *(f"{size:>24,}" for size in found), "  ratio  target")
     for name in next(iter(found.values())):
         runs = [sorted(each[name]) for each in found.values()]
         cells = (f"{f'{middle:,.1f} ({low:,.1f} to {high:,.1f})':>24}" for low, middle, high in runs)
         target = f", and under {TARGETS_MS[name]:,} ms" if name in TARGETS_MS else ""
         print(f"{name:30}", *cells, f"{runs[-1][1] / runs[0][1]:7.1f}  2{target}")
+        if runs[-1][1] > min(2 * runs[0][1], TARGETS_MS.get(name, math.inf)):
+            missed.append(name)
+    return missed
 
 
 def main():
@@ -148,7 +154,8 @@ def main():
             if not (folder / "built").exists():
                 asyncio.run(build(folder, size))
             found[size] = asyncio.run(measure(folder, size))
-    report(found)
+    if missed := report(found):
+        sys.exit(f"Missed a target: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

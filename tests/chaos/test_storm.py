@@ -72,6 +72,7 @@ async def test_nothing_is_lost_or_done_twice_in_a_storm(nodes, partitions, count
     assert verified[0] == 0, verified[1]
     assert list(rules_that_miss_a_planted_fault(records)) == []
     # That the load and the faults were what they are said to be.
+    assert figures["turns"]["completed"] > figures["turns"].total() / 2, "a failed turn's answer is not checked"
     assert model.rate_limited
     assert set(figures["bad_calls"]) == set(BAD_TOOLS)
     assert {"input replaced", "input blocked", "output replaced", "tool blocked"} <= set(figures["guard_verdicts"])
