@@ -7,6 +7,7 @@ Here such a package imports a name when it is first asked for. For any other nam
 import ast
 import importlib
 import importlib.util
+import itertools
 import os
 import sys
 from collections.abc import Sequence
@@ -51,9 +52,12 @@ class _Loader(SourceFileLoader):
 
     def _reexports(self) -> dict[str, tuple[str, str]]:
         """By name: the module that it comes from, and its name there."""
+        # What is imported after a definition may need that, as the modules behind `openai.chat` do.
+        lines = ast.parse(self.get_data(self.path)).body
+        first = itertools.takewhile(lambda line: not isinstance(line, ast.FunctionDef | ast.ClassDef), lines)
         return {
             alias.asname or alias.name: ("." * line.level + line.module, alias.name)
-            for line in ast.parse(self.get_data(self.path)).body
+            for line in first
             if isinstance(line, ast.ImportFrom) and line.level and line.module
             for alias in line.names
         }
