@@ -5,6 +5,7 @@ import base64
 import contextlib
 import itertools
 import json
+import math
 from collections.abc import AsyncIterator, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -45,13 +46,36 @@ class Reader:
         await self._client.subscribe(f"{self._inbox}.*", cb=self._receive, pending_bytes_limit=1 << 30)
 
     async def read(self, stream: str, subject: str, after: int = 0) -> AsyncIterator[Stored]:
-        """The messages on `subject` (which may hold wildcards) after a position, in order."""
+        """The messages on `subject` (which may hold wildcards) after a position, in order, as far as a replica has."""
         more = True
         while more:
             page, more = await self.page(stream, subject, after)
             for stored in page:
                 after = stored.position
                 yield stored
+
+    async def read_to_end(self, stream: str, subject: str, after: int = 0) -> AsyncIterator[Stored]:
+        """As `read`, with all that was stored before the call: only the stream's leader knows where that ends."""
+        end = math.inf
+        for attempt in itertools.count():
+            async for stored in self.read(stream, subject, after):
+                after = stored.position
+                yield stored
+            if after < end:
+                with contextlib.suppress(Unavailable):  # A leader is being elected.
+                    end = min(end, await self.last_position(stream, subject))  # The last may have been removed.
+            if after >= end:
+                return
+            await wait_for_replica(attempt)
+
+    async def first_since(self, stream: str, subject: str, time: datetime) -> int:
+        """The position of the first message that was stored since then. 0 if the leader has none."""
+        attempt = 0
+        while not (page := (await self.page(stream, subject, time, limit=1))[0]):
+            if not (last := await self._last(stream, subject)) or datetime.fromisoformat(last["time"]) < time:
+                return 0
+            await wait_for_replica(attempt := attempt + 1)
+        return page[0].position
 
     async def page(
         self, stream: str, subject: str, after: int | datetime, limit: int = 500, size: int | None = None

@@ -95,8 +95,9 @@ class Conversation:
             finally:
                 del self._watchers[met]
 
-    async def read_tail(self) -> None:
-        async for commit in self._store.commits(self.id, self.state.position):
+    async def read_tail(self, *, to_end: bool = False) -> None:
+        """What a replica has is enough for a writer, since NATS refuses a commit that rests on less."""
+        async for commit in self._store.commits(self.id, self.state.position, to_end=to_end):
             self._fold(commit)
 
     async def follow(self) -> None:

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Callable
 from datetime import datetime
 
 from moot_bus import streams
-from moot_bus.reading import Reader, Stored, nats_errors, wait_for_replica
+from moot_bus.reading import Reader, Stored, wait_for_replica
 from moot_contracts import subjects
 from moot_log.commits import decode
 from moot_log.position import START as START
@@ -42,9 +42,7 @@ class Cursor:
 
     async def check(self) -> Position:
         """Go back to the start if the position is from a log that is gone. Returns the log's present end."""
-        with nats_errors():  # Whoever saved the position may have heard of a new partition first.
-            await self._store.bus.partitions.has(len(self.position.points) - 1)
-        if not self.position.is_within(end := await end_of_log(self._store)):
+        if not self.position.is_within(end := await end_of_log(self._store, len(self.position.points))):
             self.position = Position.of(Point(0, each.created) for each in end.points)
         return end
 
@@ -53,8 +51,8 @@ class Cursor:
         points = []
         for partition, end in enumerate((await end_of_log(self._store)).points):
             subject = subjects.commits(partition, self._to)
-            first, _ = await self._store.bus.reader.page(streams.log(partition), subject, time, limit=1)
-            points.append(Point(first[0].position - 1, end.created) if first else end)
+            first = await self._store.bus.reader.first_since(streams.log(partition), subject, time)
+            points.append(Point(first - 1, end.created) if first else end)
         self.position = Position.of(points)
 
     async def pages(self, end: Position | None = None, progress: Progress = silently) -> AsyncIterator[list[Scanned]]:
@@ -146,7 +144,7 @@ async def scan_all(store: Store, progress: Progress = silently) -> AsyncIterator
 async def scan_one(store: Store, conversation_id: str) -> list[Scanned]:
     if not (stream := await store.stream_of(conversation_id)):
         return []
-    messages = store.bus.reader.read(stream, subjects.conversation(conversation_id))
+    messages = store.bus.reader.read_to_end(stream, subjects.conversation(conversation_id))
     return [await _read(store, stored) async for stored in messages]
 
 

@@ -85,6 +85,8 @@ class Log(Store):
         """A conversation as it is now. One that does not exist has the `seq` 0."""
         async with self._use(conversation_id, None) as handle:
             await handle.conversation.read_tail()
+            if not handle.conversation.state.seq and await self.last_position(conversation_id):
+                await handle.conversation.read_tail(to_end=True)
             yield handle.conversation
 
     @contextlib.asynccontextmanager

@@ -88,7 +88,9 @@ class Position:
 START = Position()
 
 
-async def end_of_log(store: Store) -> Position:
+async def end_of_log(store: Store, partitions: int = 1) -> Position:
+    """`partitions` is how many a saved position has: whoever saved it may have heard of a new one first."""
+
     async def end_of(partition: int) -> Point:
         info = await store.bus.js.stream_info(streams.log(partition))
         created = f"{info.created:%Y-%m-%dT%H:%M:%S.%f}"
@@ -96,6 +98,7 @@ async def end_of_log(store: Store) -> Position:
         return Point(info.state.last_seq, f"{zlib.crc32(created.encode()):x}" if partition else created)
 
     with nats_errors():
+        await store.bus.partitions.has(partitions - 1)
         return Position.of(await asyncio.gather(*map(end_of, range(store.bus.partitions.count))))
 
 

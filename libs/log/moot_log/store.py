@@ -52,9 +52,11 @@ class Store:
         page, more = await self.bus.reader.page(stream, subjects.conversation(conversation_id), position, limit, size)
         return [await decode(stored.position, stored.data, self.blobs) for stored in page], more
 
-    async def commits(self, conversation_id: str, position: int = 0) -> AsyncIterator[Commit]:
+    async def commits(self, conversation_id: str, position: int = 0, *, to_end: bool = True) -> AsyncIterator[Commit]:
+        """Without `to_end` it saves a request, and in a cluster may lack the latest."""
+        read = self.bus.reader.read_to_end if to_end else self.bus.reader.read
         if stream := await self.stream_of(conversation_id):
-            async for stored in self.bus.reader.read(stream, subjects.conversation(conversation_id), position):
+            async for stored in read(stream, subjects.conversation(conversation_id), position):
                 yield await decode(stored.position, stored.data, self.blobs)
 
     async def read(self, conversation_id: str, after: int = 0, until: int | None = None) -> AsyncGenerator[Json]:
@@ -65,6 +67,8 @@ class Store:
                     return
                 if record["seq"] > after:
                     yield record
+                if record["seq"] == until:
+                    return
 
     async def last_position(self, conversation_id: str) -> int:
         stream = await self.stream_of(conversation_id)

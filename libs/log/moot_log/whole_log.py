@@ -61,8 +61,9 @@ class WholeLog:
 
     async def seek(self, cursor: str | None) -> None:
         """None is the start."""
-        end = await end_of_log(self._store)
-        self._places = [_Place(*each) for each in end.points] if cursor == END else _decode(cursor) if cursor else []
+        given = _decode(cursor) if cursor and cursor != END else []
+        end = await end_of_log(self._store, len(given))
+        self._places = [_Place(*each) for each in end.points] if cursor == END else given
         self._fit_to(end)
 
     async def read(self, limit: int) -> list[Json]:

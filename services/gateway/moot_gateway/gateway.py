@@ -99,8 +99,6 @@ class Gateway:
         """A conversation that the caller may reach, as it is now, or else 404. What is written meanwhile is theirs."""
         _check_id(caller, conversation_id)
         async with self.log.open(conversation_id) as conversation:
-            if not conversation.state.seq and await self.log.last_position(conversation_id):
-                await conversation.read_tail()
             state = conversation.state
             if not state.user_id or not caller.may_reach(state.user_id, state.team, state.created_by):
                 raise _not_found()
