@@ -48,10 +48,14 @@ async def gather_on_one(bus):
             await bus.client.request(f"$JS.API.STREAM.LEADER.STEPDOWN.{streams.log(number)}", request, 3)
 
 
-async def test_leaders_that_have_gathered_on_one_server_are_spread_again(cluster, monkeypatch):
+async def test_new_partitions_have_the_firsts_replicas_and_their_leaders_are_spread(cluster, monkeypatch):
     monkeypatch.setenv("MOOT_NATS_REPLICAS", "3")
+    async with Bus.connect(cluster, "test", patience_s=30):
+        monkeypatch.delenv("MOOT_NATS_REPLICAS")
     monkeypatch.setenv("MOOT_LOG_PARTITIONS", "6")
     async with Bus.connect(cluster, "test", patience_s=30) as bus:
+        await until_led(bus, lambda led: "" not in led, leaders.seats)
+        assert (await bus.js.stream_info(streams.log(5))).config.num_replicas == 3
         await until_led(bus, lambda led: led == {"a": 6}, gather_on_one)
         await until_led(bus, lambda led: led == {"a": 2, "b": 2, "c": 2}, leaders.move_one)
         assert not await leaders.move_one(bus)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 
 import nats.errors
@@ -30,16 +31,22 @@ class Partitions:
         await self._client.subscribe(subjects.PARTITIONS, cb=self._hear)
 
     async def prepare(self) -> None:
-        if (wanted := ServiceSettings.read().log_partitions) and wanted > 1:
-            await self.grow_to(wanted)
-        await self._look()
+        wanted = ServiceSettings.read().log_partitions
+        # All are looked for, or one that was lost would hide those after it.
+        numbers = range(1, subjects.MAX_PARTITIONS)
+        exist = await asyncio.gather(*(streams.exists(self._js, streams.log(each)) for each in numbers))
+        await self.grow_to(max(wanted or 1, max(itertools.compress(numbers, exist), default=0) + 1))
         if wanted and wanted < self.count:
             logger.warning("MOOT_LOG_PARTITIONS is %d, but the log has %d, and never shrinks", wanted, self.count)
 
     async def grow_to(self, count: int) -> None:
         """Also makes again those below it that were lost."""
-        await streams.create_missing(self._js, map(streams.partition_configuration, range(1, count)))
-        await self._tell(count)
+        if count > 1:
+            # Not from the setting, which the shell of an operator who imports or restores may lack.
+            replicas = (await self._js.stream_info(streams.LOG)).config.num_replicas
+            wanted = (streams.partition_configuration(each).evolve(num_replicas=replicas) for each in range(1, count))
+            await streams.create_missing(self._js, wanted)
+            await self._tell(count)
 
     async def has(self, partition: int) -> bool:
         if partition >= self.count:

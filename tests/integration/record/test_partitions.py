@@ -19,7 +19,7 @@ from moot_contracts.subjects import in_partition, partition_of
 from moot_log import cursor
 from moot_log.cursor import Cursor, Position, end_of_log, scan_all
 from moot_log.placing import id_for
-from moot_log.whole_log import WholeLog
+from moot_log.whole_log import END, WholeLog
 from tests.support.record import files_holding, open_record, wipe
 
 
@@ -105,6 +105,22 @@ async def test_a_feed_that_is_cut_anywhere_has_every_event_once_through_a_growth
     await record.bus.partitions.grow_to(4)
     with pytest.raises(Refused, match="another log"):
         await WholeLog(record.log).seek(after)
+
+
+async def test_a_cursor_is_good_at_a_gateway_that_has_not_heard_of_the_growth(record):
+    await record.bus.partitions.grow_to(3)
+    await (feed := WholeLog(record.log)).seek(END)
+    key = await begin(record, "conv_p2")
+    record.bus.partitions.count = 1
+    await (other := WholeLog(record.log)).seek(feed.cursor)
+    assert [each["conversationId"] for each in await other.read(limit=9)] == [key]
+
+
+async def test_a_lost_partition_does_not_hide_those_after_it(record, nats_server, data):
+    keys = await one_in_each(record, 4)
+    await record.bus.js.delete_stream(streams.log(1))
+    async with open_record(nats_server, data) as later:
+        assert (await later.events()).keys() == {*keys} - {keys[1]}
 
 
 @pytest.mark.both_databases
