@@ -8,13 +8,15 @@ import sys
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import select, union
 
 from moot_audit import tables
 from moot_audit.figures import summing
+from moot_audit.index.tables import listing
 from moot_audit.projection import Copy, is_tombstone
 from moot_audit.shredding import all_of, shred
 from moot_audit.tables import to_record
+from moot_audit.whereabouts import batches
 from moot_bus.errors import MootError, Refused
 from moot_contracts.audit import Erasure
 from moot_contracts.base import now
@@ -60,7 +62,7 @@ async def erase_user(copy: Copy, user_id: str, by: str, progress: Progress = sil
                 await copy.whereabouts.wipe()  # A row may have come and gone.
                 return erasure.model_copy(update={"conversations": len(buried)}) if found else None
             found = found or bool(fresh) or had_rows
-            await finish_erasures(copy, progress, always=True)
+            await finish_erasures(copy, progress, also=fresh)
             await bus.request(_FORGET, ForgetFacts(user_id=user_id, erase=True), user_id)
     finally:
         with contextlib.suppress(MootError):
@@ -99,14 +101,18 @@ async def erase_older_than(copy: Copy, age: timedelta) -> None:
     await finish_erasures(copy)
 
 
-async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: bool = False) -> None:
-    """Remove all but the tombstone of each erased conversation, and every trace of what was deleted."""
+async def finish_erasures(copy: Copy, progress: Progress = silently, *, also: set[str] | None = None) -> None:
+    """Remove all but the tombstone of each erased conversation, and every trace of what was deleted.
+
+    With `also`, even if none is unfinished: an audit service of 0.1.0 calls one finished without knowing the index.
+    """
     await copy.catch_up()
     bus, erasures = copy.bus, tables.erasures
     async with copy.database.transaction() as connection:
         pending = set(await connection.scalars(select(erasures.c.conversation_id).where(~erasures.c.finished)))
-    if not (pending or always):
+    if not pending and also is None:
         return
+    pending |= also or set()
     begun = {*pending}
 
     async def clear_log() -> None:
@@ -117,10 +123,14 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
     # At once, because NATS does the work of one and SQLite that of the other.
     await all_of(clear_log(), _scrub_copy(copy, begun))
     await copy.whereabouts.shred_files(pending)
-    for name, keys in ("conversations", await copy.whereabouts.entries_of(pending)), ("snapshots", pending):
+    entries = await copy.whereabouts.entries_of(pending)
+    for name, keys in ("conversations", entries), ("snapshots", pending):
         for key in keys:
             await bus.table(name).update(key, lambda _: None)
-    await copy.whereabouts.condemn({*pending, *map(key_of, filter(is_sandbox, pending))})
+    # Whoever deleted such a user's rows may have left no note of it: release 0.1.0, or a machine that lost power.
+    users = {key.partition(".")[0] for key in entries}
+    gone = [user for user in users if not await bus.table("conversations").rows(f"{user}.*")]
+    await copy.whereabouts.condemn({*pending, *gone, *map(key_of, filter(is_sandbox, pending))})
     await copy.whereabouts.wipe()
     await copy.catch_up()
     if sandboxes := pending - begun:
@@ -133,6 +143,9 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, always: 
 
 
 async def _scrub_copy(copy: Copy, erased: set[str]) -> None:
+    for some in batches(erased):  # Their tombstones may have been copied by release 0.1.0.
+        async with copy.database.transaction() as connection:
+            await copy.index.forget(connection, some)
     await summing.catch_up(copy.database, erased)
     await copy.scrub()
 
@@ -150,11 +163,13 @@ async def prune_tokens(copy: Copy) -> None:
 
 
 async def _conversations_of(copy: Copy, user_id: str) -> set[str]:
-    """The copy knows those that were never listed, or that the log has lost."""
-    owners = tables.conversations.c
+    """The copy knows those that were never listed or that the log has lost, and the index those that 0.1.0 erased."""
+    theirs = (
+        select(each.c.conversation_id).where(each.c.user_id == user_id) for each in (tables.conversations, listing)
+    )
     listed = await copy.bus.table("conversations").rows(f"{key_of(user_id)}.*")
     async with copy.database.transaction() as connection:
-        copied = await connection.scalars(select(owners.conversation_id).where(owners.user_id == user_id))
+        copied = await connection.scalars(union(*theirs))
     return {*copied, *filter(is_name, (key.partition(".")[2] for key in listed))}
 
 

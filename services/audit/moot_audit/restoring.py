@@ -30,6 +30,7 @@ from moot_log.waiting import open_approvals
 
 async def restore(copy: Copy, progress: Progress = silently) -> Restoration:
     """Put back what only the copy has. A conversation in which the two disagree is left alone."""
+    await copy.whereabouts.distrust()
     await finish_erasures(copy)
     await forget_positions(copy.bus)
     done = Restoration()
@@ -55,7 +56,8 @@ async def _restore_files(copy: Copy, sides: Sides) -> int:
         query = select(files.content).where(files.conversation_id == sides.conversation_id, files.name == name)
         async with copy.database.transaction() as connection:
             content = (await connection.execute(query)).scalar_one()
-        await copy.log.blobs.delete(f"{sides.conversation_id}/{name}")  # Part of it may be left.
+        # Part of it may be left, and a deletion would put those bytes out of an erasure's reach.
+        await copy.whereabouts.shred_files([sides.conversation_id], f"{sides.conversation_id}/{name}")
         await copy.log.blobs.put(sides.conversation_id, content, name)
     return len(missing)
 

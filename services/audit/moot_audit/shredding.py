@@ -28,8 +28,8 @@ async def all_of(*steps: Awaitable[object]) -> None:
             raise result
 
 
-async def shred(bus: Bus, stream: str, position: int) -> bool:
-    """Delete a message, and have the server write random bytes over it. Returns whether it was still there."""
+async def shred(bus: Bus, stream: str, position: int) -> None:
+    """Delete a message, and have the server write random bytes over it."""
     with nats_errors():
         try:
             await bus.js.delete_msg(stream, position)
@@ -38,8 +38,6 @@ async def shred(bus: Bus, stream: str, position: int) -> bool:
             page, _ = await bus.reader.page(stream, ">", position - 1, limit=1)
             if error.err_code not in _GONE or (page and page[0].position == position):
                 raise
-            return False
-    return True
 
 
 async def end_block(bus: Bus, name: str) -> tuple[int, int]:

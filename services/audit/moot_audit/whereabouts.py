@@ -37,8 +37,9 @@ _OWNERS: dict[str, Callable[[str], str]] = {
 }
 """From a table's key to its owner, if it has one: a conversation's id, or the hash of a user's."""
 _TOKENS, _FILES = "tokens", "files"
+_DESCRIPTIONS = f"$O.{streams.BLOBS}.M."
 _ANYBODY = "*"
-"""Owns the tokens that were replaced or deleted before they were seen."""
+"""Owns the tokens that were replaced or deleted before they were seen, and all of a table that is distrusted."""
 _ONE_SERVER = " x1"
 """Ends the mark of a store with one replica."""
 _AT_ONCE = 500
@@ -75,18 +76,28 @@ class Whereabouts:
     async def shred_expired_tokens(self, expired_by: datetime) -> None:
         await self._shred_tokens(writes.c.expires_at < micros(expired_by))
 
-    async def shred_files(self, conversation_ids: Collection[str]) -> None:
+    async def shred_files(self, conversation_ids: Collection[str], name: str | None = None) -> None:
+        """All of theirs, or the one with this name."""
         for each in await self._writes(_FILES, conversation_ids):
+            page, _ = await self._bus.reader.page(blobs.STREAM, ">", each.last - 1, limit=1)
+            there = page[0] if page and page[0].position == each.last else None
+            file = blobs.object_in(there) if there and there.subject.startswith(_DESCRIPTIONS) else None
+            if there and (file is None or file.chunks != each.key):  # NATS was put back, and has grown again unseen.
+                await self.distrust()
+                return await self.shred_files(conversation_ids, name)
+            if name and file and file.name != name:
+                continue
             async for chunk in self._bus.reader.read(blobs.STREAM, each.key):
                 await shred(self._bus, blobs.STREAM, chunk.position)
             await shred(self._bus, blobs.STREAM, each.last)
             await self._drop(_FILES, writes.c.owner == each.owner, writes.c.first == each.first)
+        return None
 
     async def condemn(self, owners: Collection[str], names: Collection[str] = (*_OWNERS,)) -> None:
         """After rows were deleted: the next `wipe` takes all that these owners have written so far off the disk."""
         for name in names:
             await self._note(name)
-        for some in _batches(owners):
+        for some in batches(owners):
             theirs = writes.c.owner.in_(some) & writes.c.store.in_(names)
             async with self._database.transaction() as connection:
                 await connection.execute(writes.update().where(theirs).values(condemned=True))
@@ -99,10 +110,14 @@ class Whereabouts:
             await self._drop(_TOKENS, (writes.c.last < boundary) | (writes.c.owner == _ANYBODY))
 
     async def distrust(self) -> None:
-        """Have the next `wipe` write every table again, for a store that something other than Moot has changed."""
-        for name in (*_OWNERS, _TOKENS):
-            if reached := (await self._note(name)).sequence:
-                await self._add(_write(name, _ANYBODY, 1, reached) | {"condemned": name != _TOKENS})
+        """Note everything afresh, and have the next `wipe` write every table again: something else has changed NATS."""
+        insert, unknown = self._database.insert(self._database.positions), Position(0, "distrusted")._asdict()
+        for name in (*_OWNERS, _TOKENS, _FILES):
+            async with self._noting[name], self._database.transaction() as connection:
+                forget = insert.values(name=f"writes.{name}", **unknown)
+                await connection.execute(forget.on_conflict_do_update(index_elements=["name"], set_=unknown))
+                self._noted.pop(name, None)
+            await self._note(name)
 
     async def _wipe(self, name: str) -> None:
         await self._note(name)
@@ -126,7 +141,7 @@ class Whereabouts:
     async def _cut_if_full(self, name: str) -> None:
         async with self._database.transaction() as connection:
             last = await connection.scalar(select(func.max(cuts.c.last)).where(cuts.c.store == name)) or 0
-        self._cut_at[name], noted = last, self._noted[name]
+        self._cut_at[name], noted = last, self._noted.get(name, Position())
         if noted.sequence - last >= SECTION_WRITES and noted.mark.endswith(_ONE_SERVER):
             await self._cut(name)
 
@@ -155,7 +170,7 @@ class Whereabouts:
         await self._note(name)
         found: list[_Write] = []
         async with self._database.transaction() as connection:
-            for some in _batches(owners):
+            for some in batches(owners):
                 found += await connection.execute(
                     select(writes).where(writes.c.owner.in_(some), writes.c.store == name)
                 )
@@ -186,9 +201,13 @@ class Whereabouts:
                         if saved == end or (await self._bus.js.stream_info(stream)).state.last_seq >= saved.sequence:
                             self._noted[name] = saved
                             return saved
-                after = saved.sequence if saved.mark == end.mark and saved.sequence < end.sequence else 0
+                goes_on = saved.mark == end.mark and saved.sequence < end.sequence
+                after, starts_over = saved.sequence if goes_on else 0, bool(saved.mark) and not goes_on
                 found, reached = await self._read(name, stream, after, end.sequence)
                 end = Position(max(reached, end.sequence), end.mark)
+                if starts_over and end.sequence and name != _FILES:
+                    # The notes that are dropped may have been condemned.
+                    found.append(_write(name, _ANYBODY, 1, end.sequence) | {"condemned": True})
                 with contextlib.suppress(Overtaken):
                     async with self._database.advance(f"writes.{name}", saved, end) as connection:
                         for table in () if after else (writes, cuts):
@@ -200,7 +219,7 @@ class Whereabouts:
 
     async def _read(self, name: str, stream: str, after: int, end: int) -> tuple[list[Json], int]:
         """A position that is missing held a value of some key that comes later. So each is noted from there."""
-        prefix = f"$O.{streams.BLOBS}.M." if name == _FILES else f"$KV.{streams.bucket(name)}."
+        prefix = _DESCRIPTIONS if name == _FILES else f"$KV.{streams.bucket(name)}."
         found: dict[tuple[str, int], Json] = {}
         first_missing, waits = 0, 0
         wanted = f"{prefix}>" if name == _FILES else ">"
@@ -239,6 +258,6 @@ def _write(name: str, owner: str, first: int, last: int, key: str = "") -> Json:
     return {"owner": owner, "store": name, **place, "expires_at": None, "condemned": False}
 
 
-def _batches(items: Collection[str]) -> list[list[str]]:
+def batches(items: Collection[str]) -> list[list[str]]:
     listed = [*items]
     return [listed[start : start + _AT_ONCE] for start in range(0, len(listed), _AT_ONCE)]
