@@ -48,16 +48,15 @@ def wipe(path: str) -> None:
 
 
 def _zero_leftovers(file: BinaryIO, size: int) -> None:
-    offset = size  # The first page holds only the schema.
-    while file.seek(offset) and (pages := file.read(size * _PAGES_AT_ONCE)):
+    # The first page holds only the schema.
+    for offset in range(size, file.seek(0, os.SEEK_END), size * _PAGES_AT_ONCE):
+        pages = os.pread(file.fileno(), size * _PAGES_AT_ONCE, offset)
         for page in range(0, len(pages) - size + 1, size):
             if header := _HEADER_BYTES.get(pages[page]):
                 cells, content = _CELLS_AND_CONTENT.unpack_from(pages, page + 3)
                 start, end = header + 2 * cells, content or 65536
                 if start < end <= size and not pages.startswith(zeros := _ZEROS[: end - start], page + start):
-                    file.seek(offset + page + start)
-                    file.write(zeros)
-        offset += len(pages)
+                    os.pwrite(file.fileno(), zeros, offset + page + start)
 
 
 def _stop_writers(database: sqlite3.Connection, path: str) -> None:

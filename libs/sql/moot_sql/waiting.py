@@ -17,8 +17,9 @@ logger = logging.getLogger("moot.sql")
 T = TypeVar("T")
 
 _RETRY_S, _REMINDER_S = 0.5, 60
-# PostgreSQL's codes: the connection was lost; there are too many; the server is stopping, has crashed, or is starting.
-_TEMPORARY_STATES = ("08000", "08003", "08006", "53300", "57P01", "57P02", "57P03")
+# PostgreSQL's codes: the connection was lost; there are too many; the server is stopping, has crashed, or is starting;
+# a migration has deadlocked with a replica of the earlier release.
+_TEMPORARY_STATES = ("08000", "08003", "08006", "53300", "57P01", "57P02", "57P03", "40P01")
 
 
 class DatabaseSettings(ServiceSettings):
