@@ -13,7 +13,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 import moot_search
-from moot_context import parser
+from moot_context import parser, parser_process
 from moot_context.parser_process import Parsed
 from moot_contracts.subjects import key_of
 from moot_search.passage_index import PassageIndex
@@ -55,7 +55,8 @@ def _file(kind: str, folder: Path) -> Path:
 
 def _mark(*inputs: object) -> bytes:
     mark = hashlib.sha256(repr((inputs, sys.version)).encode())
-    for source in (Path(__file__), Path(parser.__file__), *sorted(Path(moot_search.__file__).parent.rglob("*.py"))):
+    own = map(Path, (__file__, parser.__file__, parser_process.__file__))
+    for source in (*own, *sorted(Path(moot_search.__file__).parent.rglob("*.py"))):
         mark.update(source.read_bytes())
     return mark.digest()
 
