@@ -27,6 +27,7 @@ _PACKAGES = (
 )
 _ACT_WHEN_IMPORTED = ("__main__", ".environment.")
 _LAZY = ("anthropic", "anthropic.resources.messages", "openai", "openai.resources.chat", "aiosqlite", "uvloop")
+_DICTIONARIES = ("rjieba", "snowballstemmer")
 _START_NOTHING = {"gateway", "memory", "audit", "workspace", "followup"}
 _RUN_MODULE, _PATH = runpy.run_module, sys.path[1:]
 _read_at_import = {}
@@ -43,7 +44,7 @@ def _preload():
         return get(environ, name)
 
     kind.__getitem__ = noted
-    for name in (*(f"moot_{name}" for name in _PACKAGES.split()), *_LAZY):
+    for name in (*(f"moot_{name}" for name in _PACKAGES.split()), *_LAZY, *_DICTIONARIES):
         _load(name)
     kind.__getitem__ = get
     _build(importlib.import_module("moot_contracts.base").Contract)
@@ -111,7 +112,7 @@ def _take_identity(start):
         os.setsid()
     elif start.group >= 0:
         os.setpgid(0, start.group)
-    setproctitle(" ".join(start.command))
+    setproctitle(os.fsencode(" ".join(start.command)).decode(errors="replace"))
     for ending in warm_starts.ENDINGS:
         usual = signal.default_int_handler if ending == signal.SIGINT else signal.SIG_DFL
         signal.signal(ending, signal.SIG_IGN if ending in start.ignored else usual)

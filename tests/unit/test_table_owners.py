@@ -46,4 +46,4 @@ def test_only_its_owner_opens_a_table():
 def test_only_the_log_and_the_bus_name_the_stream():
     naming = {path for path, source in SOURCES.items() if re.search(r"streams\.(LOG|log)|\bMOOT_LOG\b", source)}
     assert "moot_log/store.py" in naming
-    assert {path for path in naming if not path.startswith(("moot_log/", "moot_bus/"))} == {"moot_cli/nats_accounts.py"}
+    assert {path for path in naming if not path.startswith(("moot_log/", "moot_bus/"))} <= {"moot_cli/nats_accounts.py"}

@@ -61,6 +61,7 @@ class Client:
         self.submit("See my results")
 
     def close(self):
+        expect(self.form).to_have_count(1)  # A confirmation closes only when its request has been answered.
         button(self.form, "Close").click()
         expect(self.form).to_be_hidden()
 
