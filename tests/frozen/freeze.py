@@ -22,6 +22,7 @@ from moot_audit.projection import Copy
 from moot_bus import streams
 from moot_bus.settings import DataFolder
 from moot_memory.projection import rebuild as rebuild_memory
+from tests.e2e.test_partitions import one_in_each
 from tests.frozen import api
 from tests.frozen.copied_teams import answers_of, copy_teams
 from tests.support import crew
@@ -29,7 +30,7 @@ from tests.support.model_server import Fault, ModelServer, Reply
 from tests.support.postgres import PostgresServer
 from tests.support.postgres_programs import find_postgres
 from tests.support.record_history import make_history
-from tests.support.stack import TEAMS, Chat, Stack
+from tests.support.stack import TEAMS, Chat, Stack, wait_until
 from tests.support.workshop import script
 
 
@@ -49,8 +50,25 @@ def take_turns(stack):
     crew.script(stack.model, leader=[crew.hire("Ann")])
     (guild := stack.chat("guild", "eve")).ask("Hire someone")
     crew.at_rest(guild)
+    others = [*one_in_each(stack).values(), *work_of_a_firm(stack, history.ann)]
     stack.moot("route", "set", "workshop", "stable=90", "alone=10")
-    return [history.ann, history.bob, forked, odd, guild], erased
+    return [history.ann, history.bob, forked, odd, guild, *others], erased
+
+
+def work_of_a_firm(stack, ann):
+    """A rating, a note, a sandbox, and a flow that waits for an answer."""
+    rating = {"turnId": ann.events("end")[0]["turnId"], "rating": "down", "comment": "太慢"}
+    stack.call("POST", f"{ann.path}/feedback", token=ann.token, json=rating)
+    stack.call("POST", "/v1/clients/ann/notes", json={"text": "Prefers WeChat."})
+    wait_until(lambda: asyncio.run(has_a_note(stack)), "the note's row")
+    sandbox = stack.call("POST", f"{ann.path}/fork", json={"at": 12, "sandbox": True})["conversationId"]
+    (flow := stack.chat("flows", "fay")).ask("greet")
+    return Chat(stack, sandbox, stack.token), flow
+
+
+async def has_a_note(stack):
+    async with stack.bus() as bus:
+        return await bus.table("records").rows("*.note.*")
 
 
 def what_was_shown(stack, chats, erased):
@@ -119,7 +137,8 @@ def main(name):
         sys.exit(f"{name} is already frozen: choose another name")
     model = ModelServer().start()
     with tempfile.TemporaryDirectory() as folder:
-        stack = Stack(folder, model, teams=[TEAMS / "workshop", TEAMS / "guild"], env={"LOGNAME": "operator"})
+        teams = [TEAMS / each for each in ("workshop", "guild", "flows")]
+        stack = Stack(folder, model, teams=teams, env={"LOGNAME": "operator", "MOOT_LOG_PARTITIONS": "4"})
         try:
             shown = what_was_shown(stack, *take_turns(stack.start()))
             files = {
