@@ -37,6 +37,6 @@ async def test_the_inbox_fills_again_once_a_lost_log_is_replaced(record):
 async def test_a_request_that_a_lagging_replica_lacks_is_listed_once_it_has_it(record, monkeypatch):
     key, waiting = await ask_for_a_person(record), Waiting(Log(record.bus))
     with monkeypatch.context() as patch:
-        patch.setattr(Conversation, "read_tail", lambda _: asyncio.sleep(0))
+        patch.setattr(Conversation, "read_tail", lambda *_, **__: asyncio.sleep(0))
         assert await listed(waiting) == []
     assert await listed(waiting) == [key]
