@@ -26,7 +26,10 @@ def test_a_running_stack_grows_and_old_and_new_conversations_go_on(new_stack, mo
 
     named, cursor = keyed(), stack.call("GET", "/v1/events")["next"]
     assert stack.request("GET", "/v1/conversations/conv_1_p3/transcript").status_code == 404
-    stack.moot("status", env={"MOOT_LOG_PARTITIONS": "4"})
+    assert "Log partitions: 4\n" in stack.moot("status", env={"MOOT_LOG_PARTITIONS": "4"}).stdout
+    lower = stack.moot("status", "--json", env={"MOOT_LOG_PARTITIONS": "2"})
+    assert json.loads(lower.stdout)["partitions"] == 4
+    assert "the log has 4, and never shrinks" in lower.stderr
 
     chats = one_in_each(stack)
     for chat in (old, *chats.values()):

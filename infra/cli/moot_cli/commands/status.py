@@ -14,15 +14,16 @@ from moot_cli.options import connect, json_option
 @json_option
 @data_option
 def command(as_json: bool, data: DataFolder) -> None:
-    """List the stack's live processes, and any trouble with its models.
+    """List the stack's live processes, the log's partitions, and any trouble with models.
 
-    --json prints {url, processes, models}. A process is {service, release, pid, host, teams}, once for each release
-    that it serves. A model that fails, has a queue or has a guessed price is {model, kind, detail}.
+    --json prints {url, partitions, processes, models}. A process is {service, release, pid, host, teams}, once for each
+    release that it serves. A model that fails, has a queue or has a guessed price is {model, kind, detail}.
     """
     status = run(_status(data))
     if as_json:
         return console.say_json(status)
     console.say(f"Gateway: {status['url'] or 'none is running'}")
+    console.say(f"Log partitions: {status['partitions']}")
     console.say_table(
         ("SERVICE", "RELEASE", "PID", "HOST", "TEAMS"),
         (
@@ -61,4 +62,4 @@ async def _status(data: DataFolder) -> dict[str, Any]:
         (one.model, one.kind, one.detail): one.as_json() for each in workers for one in each.model_problems or ()
     }
     url = local.get("url") or next((each.url for each in workers if each.url), None)
-    return {"url": url, "processes": processes, "models": [*problems.values()]}
+    return {"url": url, "partitions": bus.partitions.count, "processes": processes, "models": [*problems.values()]}
