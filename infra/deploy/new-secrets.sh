@@ -4,6 +4,7 @@ set -eu
 here=$(dirname "$0")
 file=${1:-$here}/.env
 umask 077
+mkdir -p "${1:-$here}"
 touch "$file"
 # A last line with no line end would run into the first new one.
 [ -z "$(tail -c 1 "$file")" ] || echo >>"$file"

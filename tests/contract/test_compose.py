@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import re
+import subprocess
 from importlib.util import find_spec
 
 import pytest
@@ -81,3 +82,9 @@ def test_every_service_has_an_image_and_its_container_uses_it():
 def test_the_nodes_have_every_password_that_their_configuration_names():
     text = (DEPLOY / "nats.conf").read_text() + (DEPLOY / "nats-accounts.conf").read_text()
     assert set(re.findall(r"\$(NATS_\w+)", text)) == COMPOSE["nats-1"]["environment"].keys()
+
+
+def test_the_secrets_go_to_a_new_folder_that_only_its_owner_can_open(tmp_path):
+    subprocess.run([DEPLOY / "new-secrets.sh", folder := tmp_path / "new secrets"], check=True)
+    assert "MOOT_OPERATOR_TOKEN=moot_" in (folder / ".env").read_text()
+    assert folder.stat().st_mode & 0o777 == 0o700
