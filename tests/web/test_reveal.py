@@ -110,6 +110,17 @@ def test_a_bullet_waits_for_its_text(answering):
     expect(last).to_have_css("opacity", "1")
 
 
+def test_a_link_is_only_its_label_until_its_address_is_whole(answering, stack):
+    page = answering(reply := held(FIRST, " see [入境处](https://www.im", "md.gov.hk/) or [this](https://exa", THIRD))
+    links = answer(page).get_by_role("link")
+    arrives(page, reply, f"{FIRST} see 入境处")
+    expect(links).to_have_count(0)
+    arrives(page, reply, f"{FIRST} see 入境处 or this")
+    chat_of(page, stack).cancel()
+    expect(answer(page)).to_have_text(f"{FIRST} see 入境处 or thisStopped")
+    expect(links).to_have_attribute("href", "https://www.immd.gov.hk/")
+
+
 def test_with_reduced_motion_each_piece_is_shown_as_it_comes(answering):
     page = answering(reply := held(FIRST, SECOND), motion="reduce")
     arrives(page, reply, FIRST + SECOND)

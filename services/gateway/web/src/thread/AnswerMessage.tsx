@@ -13,6 +13,8 @@ import { Stamp } from "./Stamp";
 
 /** The runtime ends a reference answer with this line, for clients that show only text. Here it becomes the label. */
 const REFERENCE_LINE = /(?:^|\n\n)_((?:Reference answer:|参考答案：|參考答案：)[^\n]*)_$/;
+/** A piece, or a stopped answer, can end inside a link's address. Half an address leads elsewhere: show only the label. */
+const CUT_LINK = /\[([^[\]\n]*)\]\((?:h[^\s)]*)?$/;
 
 export function AnswerMessage({ answer }: { answer: AnswerPart }) {
   const words = useWords();
@@ -22,6 +24,8 @@ export function AnswerMessage({ answer }: { answer: AnswerPart }) {
   const speeches = bySpeaker(answer);
   const isReference = answer.source === "reference";
   const referenceLine = isReference ? answer.content.match(REFERENCE_LINE)?.[1] : undefined;
+  const last = speeches.at(-1);
+  if (last && reason !== "completed") last.content = last.content.replace(CUT_LINK, "$1");
   const silent = !answer.content.trim();
   const output = silent && answer.output !== "" ? (answer.output ?? undefined) : undefined;
   if (silent && reason === "completed" && output === undefined && answer.agents.length === 0) return null;
