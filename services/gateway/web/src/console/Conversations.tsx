@@ -18,7 +18,7 @@ const useWords = defineWords(
   {
     title: "Conversations",
     search: "Search conversations",
-    hint: "Words, name, phone, WeChat or email",
+    hint: "Words, name or contact details",
     noMatch: "No conversation matches.",
     none: "There are no conversations yet.",
     untitled: "No message yet",
