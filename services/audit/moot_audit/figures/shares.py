@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from fractions import Fraction
 from typing import NamedTuple
 
 from moot_audit.figures.attribution import Attribution, Counted
@@ -60,9 +59,10 @@ def share_of(team: str, events: Iterable[e.Event]) -> Share:
         for dimension, keys in ("total", [""]), ("agent", counted.agents), ("release", counted.releases):
             for key in keys:
                 _count(share[Cell(team, day, dimension, key)], counted, per_agent=dimension == "agent")
-                once[dimension, key, "seen", ""].add(day)
                 if isinstance(stage, str):
                     once[dimension, key, "stage", stage].add(day)
+    for cell in share:
+        once[cell.dimension, cell.key, "seen", ""].add(cell.day)
     for (dimension, key, name, what), days in once.items():
         for earlier, day in zip(["", *sorted(days)], sorted(days), strict=False):
             share[Cell(team, day, dimension, key)].counts[f"{name}:{earlier}:{what}"] = 1
@@ -92,7 +92,8 @@ def _count(sums: Sums, counted: Counted, *, per_agent: bool) -> None:
     match event:
         case e.ModelComplete():
             counts[f"call:{event.status}"] += 1
-            counts["cost"] += round(Fraction(event.cost_usd) * COST_UNITS) if math.isfinite(event.cost_usd) else 0
+            above, below = event.cost_usd.as_integer_ratio() if math.isfinite(event.cost_usd) else (0, 1)
+            counts["cost"] += (above * COST_UNITS + below // 2) // below
             for kind, tokens in vars(event.usage).items():
                 counts[f"tokens:{kind}"] += tokens
         case e.ToolComplete() | e.ActionComplete():

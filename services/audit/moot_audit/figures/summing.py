@@ -86,7 +86,8 @@ async def _fold(connection: AsyncConnection, keys: Collection[str]) -> dict[str,
 def _events(rows: Sequence[Sequence[Any]]) -> Iterator[e.Event]:
     for row in rows:
         if type(event := e.parse_event(tables.to_record(row))) is not e.Event:
-            event.at = event.at.replace(tzinfo=event.at.tzinfo or UTC)
+            if not event.at.tzinfo:
+                event.at = event.at.replace(tzinfo=UTC)
             yield event
 
 

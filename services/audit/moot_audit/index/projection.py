@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection
 
+from pydantic_core import to_json
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -16,6 +17,7 @@ from moot_audit.index.turns import Turn
 from moot_audit.tables import erasures
 from moot_bus.errors import Unavailable
 from moot_contracts import events as e
+from moot_contracts.base import Json
 from moot_contracts.http import ConversationSummary
 from moot_contracts.text import clean
 from moot_log.cursor import Cursor, Progress, Scanned, silently
@@ -82,12 +84,10 @@ class Index(Projection):
                 return
 
     async def add(self, connection: AsyncConnection, page: list[Scanned]) -> None:
-        events: dict[str, list[e.Event]] = defaultdict(list)
-        for key, _, records, _ in page:
-            # A commit's last event is read all the same, for its time.
-            wanted = (each for each in records if each["type"] not in _UNUSED or each is records[-1])
-            read = (e.parse_event(clean(each) | {"conversationId": key}) for each in wanted)
-            events[key] += (each for each in read if each.conversation_id)
+        records: dict[str, list[Json]] = defaultdict(list)
+        for commit in page:
+            records[commit.conversation_id] += commit.records
+        events = {key: _events(key, each) for key, each in records.items()}
         for key in await _erased(connection, events):
             del events[key]
         changes = await _load(connection, events)
@@ -108,6 +108,15 @@ class Index(Projection):
         key = entry_key(summary.user_id, summary.conversation_id)
         if not summary.title and (entry := await self._bus.table("conversations").get(key)):
             summary.title = ConversationSummary.model_validate_json(entry).title
+
+
+def _events(key: str, records: list[Json]) -> list[e.Event]:
+    # The last is read whatever its type, for its time.
+    wanted = [each for each in records if each["type"] not in _UNUSED or each is records[-1]]
+    if b"\\u0000" in to_json(wanted):  # Moot's own writers leave nothing to clean.
+        wanted = clean(wanted)
+    read = (e.parse_event(each | {"conversationId": key}) for each in wanted)
+    return [each for each in read if each.conversation_id]
 
 
 async def _erased(connection: AsyncConnection, events: dict[str, list[e.Event]]) -> set[str]:

@@ -17,7 +17,7 @@ from moot_search.language import HAN, to_simplified
 _UNSPACED = f"{HAN}\u0e00-\u10ff\u1780-\u17ff\u2600-\u27bf\u3041-\u30ff\uac00-\ud7a3\U0001f000-\U0001faff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
 _GAP = r"[ ().,\-\u2010-\u2015]{0,3}"
-_PIECE = re.compile(rf"(?P<run>[{_UNSPACED}]+)|(?P<number>\d(?:{_GAP}\d)*)|{_LETTER}+")
+_PIECE = re.compile(rf"(?P<run>[{_UNSPACED}]+)|(?P<number>\d(?:{_GAP}\d)*)|({_LETTER}+)")
 _NUMERIC = re.compile(r"[\d+().,\-\u2010-\u2015]+")
 # What a phone number has only when it is dialled from abroad, or only at home. A country's code has up to three digits.
 _DIALLING = re.compile(r"^(?:(?:\+|00)\d{3}(?=\d{7})|85[23](?=\d{8}$)|86(?=\d{11}$)|0(?=\d{9}))")
@@ -65,7 +65,7 @@ def _terms(kind: str, texts: Iterable[str]) -> set[int]:
 
 def prose_terms(text: str) -> set[int]:
     found: set[str] = set()
-    for run, number, word in {(each["run"], each["number"], each[0]) for each in _PIECE.finditer(fold(text))}:
+    for run, number, word in {*_PIECE.findall(fold(text))}:
         if run:
             found.update(run, _grams(run, 2))
         elif number:
