@@ -93,7 +93,7 @@ services:
 
   gateway:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-gateway:${GATEWAY_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-gateway:${GATEWAY_TAG:-0.2.0}
     build: { <<: *build, target: gateway }
     command: [serve, gateway]
     env_file:
@@ -116,7 +116,7 @@ services:
 
   coordinator:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-coordinator:${COORDINATOR_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-coordinator:${COORDINATOR_TAG:-0.2.0}
     build: { <<: *build, target: coordinator }
     command: [serve, coordinator]
     env_file: [settings/shared.txt, settings/agents.txt, settings/payments.txt, *own-settings]
@@ -127,7 +127,7 @@ services:
 
   specialists:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-specialists:${SPECIALISTS_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-specialists:${SPECIALISTS_TAG:-0.2.0}
     build: { <<: *build, target: specialists }
     command: [serve, specialists]
     env_file: [settings/shared.txt, settings/agents.txt, settings/payments.txt, *own-settings]
@@ -138,7 +138,7 @@ services:
 
   followup:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-followup:${FOLLOWUP_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-followup:${FOLLOWUP_TAG:-0.2.0}
     build: { <<: *build, target: followup }
     command: [serve, followup]
     env_file: [settings/shared.txt, settings/notifications.txt, settings/channels.txt, *own-settings]
@@ -149,7 +149,7 @@ services:
 
   context:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-context:${CONTEXT_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-context:${CONTEXT_TAG:-0.2.0}
     build: { <<: *build, target: context }
     command: [serve, context]
     env_file: [settings/shared.txt, *own-settings]
@@ -160,7 +160,7 @@ services:
 
   memory:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-memory:${MEMORY_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-memory:${MEMORY_TAG:-0.2.0}
     build: { <<: *build, target: memory }
     command: [serve, memory]
     env_file: [settings/shared.txt, settings/database.txt, *own-settings]
@@ -172,7 +172,7 @@ services:
 
   audit:
     <<: *moot
-    image: ${MOOT_IMAGE:-moot}-audit:${AUDIT_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-audit:${AUDIT_TAG:-0.2.0}
     build: { <<: *build, target: audit }
     command: [serve, audit]
     env_file: [settings/shared.txt, settings/database.txt, *own-settings]
@@ -200,7 +200,7 @@ services:
   moot:
     <<: *moot
     profiles: [command-line]
-    image: ${MOOT_IMAGE:-moot}-cli:${CLI_TAG:-0.1.0}
+    image: ${MOOT_IMAGE:-moot}-cli:${CLI_TAG:-0.2.0}
     build: { <<: *build, target: cli }
     env_file:
       - settings/shared.txt
