@@ -84,9 +84,8 @@ class Log(Store):
     async def open(self, conversation_id: str) -> AsyncIterator[Conversation]:
         """A conversation as it is now. One that does not exist has the `seq` 0."""
         async with self._use(conversation_id, None) as handle:
-            await handle.conversation.read_tail()
-            if not handle.conversation.state.seq and await self.last_position(conversation_id):
-                await handle.conversation.read_tail(to_end=True)
+            # A caller may refuse a request by what it finds, such as an answer to a question that a replica lacks.
+            await handle.conversation.read_tail(to_end=True)
             yield handle.conversation
 
     @contextlib.asynccontextmanager

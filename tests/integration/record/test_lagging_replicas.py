@@ -90,3 +90,10 @@ async def test_an_order_with_no_worker_is_not_taken_for_done(record, lag):
     lag(1, reads=1, of=key)
     await Sweeper(Log(record.bus), roster, teams, patience_s=0)._sweep()
     assert (await record.log.last_event(key))["type"] == "end"
+
+
+async def test_a_conversation_that_is_opened_has_the_commit_that_a_client_has_just_been_shown(record, lag):
+    created = await record.log.last_position(key := await record.create())
+    await record.turn(key, "Hello")
+    lag(created, reads=2)
+    assert (await opened(record.log, key)).seq == (await record.log.last_event(key))["seq"] > 1
