@@ -21,6 +21,8 @@ def copy_teams(folder):
     for article in folder.glob("teams/*/knowledge/*/*.md"):
         if article.name != KEPT_ARTICLE:
             article.unlink()
+    for figures in folder.glob("teams/*/figures.yaml"):  # It lists what those articles must state.
+        figures.unlink()
     for cache in [*folder.glob("teams/**/__pycache__")]:
         shutil.rmtree(cache)
     with tarfile.open(fileobj=(archive := io.BytesIO()), mode="w") as tar:

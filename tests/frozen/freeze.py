@@ -17,6 +17,7 @@ import tempfile
 from base64 import b64encode
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 from moot_audit.projection import Copy
 from moot_bus import streams
@@ -112,8 +113,7 @@ def postgres_dump(stack):
 
     server = PostgresServer().start()
     try:
-        with server.database() as url:
-            os.environ["MOOT_DATABASE_URL"] = url
+        with server.database() as url, mock.patch.dict(os.environ, MOOT_DATABASE_URL=url):
             asyncio.run(project())
             dump = subprocess.check_output([find_postgres() / "pg_dump", "--inserts", "--no-owner", url])
     finally:
