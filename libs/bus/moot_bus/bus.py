@@ -15,6 +15,7 @@ from nats.aio.client import Client
 
 from moot_bus import streams
 from moot_bus.cancelling import keep_cancels, within
+from moot_bus.closed_sockets import survive_closed_sockets
 from moot_bus.errors import MootError, Unavailable
 from moot_bus.headers import read_headers_quickly
 from moot_bus.partitions import Partitions
@@ -83,6 +84,7 @@ class Bus:
             raise Unavailable("NATS", why_not_connected(last_error[0])) from error
         keep_cancels(client)
         read_headers_quickly(client)
+        survive_closed_sockets(client)
         bus = cls(broker, client, on_reconnect)
         try:
             await bus._prepare(3 * patience_s)
