@@ -160,7 +160,8 @@ def test_a_crews_mail_is_a_bubble_each_beside_a_panel_of_its_agents(page, stack)
     hold = threading.Event()
     crew.script(
         stack.model,
-        leader=[crew.hire("Ada", "Ben"), crew.call("wait_for_agents", "They are at work."), "All done."],
+        # Ben first, or Ada may ask before he exists.
+        leader=[crew.hire("Ben", "Ada"), crew.call("wait_for_agents", "They are at work."), "All done."],
         ada=[crew.call("ask_other_agent", agent="ben", question="Is <b>x</b> & y right?"), "Ada's report."],
         ben=lambda seen: (
             crew.call("answer_other_agent", hold=hold, question_id=seen.question, answer="Yes.")
