@@ -118,8 +118,6 @@ class Sweeper:
                     end_turn(draft, ending, turn_release)
 
         async with self._log.open(order.conversation_id) as conversation:
-            if conversation.state.seq < order.seq:
-                await conversation.read_tail(to_end=True)
             if is_wanted(conversation.state, order.run_id, order.seq) and not conversation.unreadable:
                 await write(self._log, conversation, rule, moves=True)
             if not is_wanted(conversation.state, order.run_id, order.seq):
