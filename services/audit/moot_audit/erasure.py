@@ -11,12 +11,12 @@ from datetime import timedelta
 from sqlalchemy import select, union
 
 from moot_audit import tables
+from moot_audit.batching import batches
 from moot_audit.figures import summing
 from moot_audit.index.tables import listing
 from moot_audit.projection import Copy, is_tombstone
 from moot_audit.shredding import all_of, shred
 from moot_audit.tables import to_record
-from moot_audit.whereabouts import batches
 from moot_bus.errors import MootError, Refused
 from moot_contracts.audit import Erasure
 from moot_contracts.base import now

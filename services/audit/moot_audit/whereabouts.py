@@ -15,6 +15,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Row, func, select
 
+from moot_audit.batching import batches
 from moot_audit.index.tables import micros
 from moot_audit.shredding import FILLER, all_of, end_block, move_rows, rewrite_table, shred
 from moot_audit.tables import cuts, writes
@@ -42,7 +43,6 @@ _ANYBODY = "*"
 """Owns the tokens that were replaced or deleted before they were seen, and all of a table that is distrusted."""
 _ONE_SERVER = " x1"
 """Ends the mark of a store with one replica."""
-_AT_ONCE = 500
 _Write = Row[str, str, int, int, str, int | None, bool]
 
 
@@ -256,8 +256,3 @@ def _write_of(name: str, key: str, stored: Stored, first_missing: int) -> Json |
 def _write(name: str, owner: str, first: int, last: int, key: str = "") -> Json:
     place = {"first": first, "last": last, "key": key}
     return {"owner": owner, "store": name, **place, "expires_at": None, "condemned": False}
-
-
-def batches(items: Collection[str]) -> list[list[str]]:
-    listed = [*items]
-    return [listed[start : start + _AT_ONCE] for start in range(0, len(listed), _AT_ONCE)]

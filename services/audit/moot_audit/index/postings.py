@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from moot_audit.batching import batches
 from moot_audit.index.tables import shelves, terms
 
 Condition = Sequence[Sequence[Collection[int]]]
@@ -156,16 +157,12 @@ class _Gin(Postings):
         fits = " AND ".join(f"({' OR '.join(need)})" for need in ways)
         latest = select(terms.c.place, text(fits)).order_by(terms.c.place.desc()).limit(_RECENT)
         recent = (await self._connection.execute(latest)).all()
-        for batch in _batches([place for place, matches in recent if matches]):
+        for batch in batches([place for place, matches in recent if matches], _BATCH):
             yield batch
         if len(recent) == _RECENT:
             # The planner does not know that reading a row's terms costs far more than reading the row.
             await self._connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
             found = await self._connection.exec_driver_sql(f"SELECT array_agg(place) FROM audit_terms WHERE {fits}")
             older = [place for place in found.scalar() or () if place < recent[-1][0]]
-            for batch in _batches(sorted(older, reverse=True)):
+            for batch in batches(sorted(older, reverse=True), _BATCH):
                 yield batch
-
-
-def _batches(places: list[int]) -> list[list[int]]:
-    return [places[start : start + _BATCH] for start in range(0, len(places), _BATCH)]

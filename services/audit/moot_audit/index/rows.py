@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import Table, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from moot_audit.batching import batches
 from moot_audit.index import tables
 from moot_audit.index.conversations import Change, Contact, Listed
 from moot_audit.index.postings import Entry, postings
@@ -160,8 +161,8 @@ async def _follow_contacts(
         if {*fields} != {*before[client, team]}:
             theirs = select(listing.conversation_id, listing.team).where(listing.user_id == client)
             keys = [key for key, its_team in await connection.execute(theirs) if its_team == team]
-            for start in range(0, len(keys), _AT_ONCE):
-                await postings(connection).take(some := keys[start : start + _AT_ONCE], for_good=for_good)
+            for some in batches(keys, _AT_ONCE):
+                await postings(connection).take(some, for_good=for_good)
                 texts = await texts_of(connection, some)
                 await _index_words(connection, some, {key: [text for _, text in texts[key]] for key in some})
 
