@@ -18,14 +18,14 @@ passages too sure.
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moot_search.asking import Words, phrasing_of, term
-from moot_search.index import Bag, Index, Scores, count_tokens
+from moot_search.index import Bag, Index, Postings, Scores, count_tokens
 from moot_search.odds import Odds
 from moot_search.query import Aliases, parse_query
 from moot_search.sections import Passage
@@ -95,7 +95,9 @@ class Candidates:
     """The passages of one language that have `asked_as`. `numbers` are their places in the index of all texts."""
 
     def __init__(self, numbers: list[int], passages: Sequence[Passage], hints: list[Hints], texts: Index) -> None:
-        self.numbers, self._hints, self._texts = np.array(numbers), hints, texts
+        self.numbers, self._texts = np.array(numbers), texts
+        self._needs, self._scope_of = [each.needs for each in hints], [each.scope for each in hints]
+        self._wording_counts = np.array([len(each.wordings) for each in hints])
         self._size = max(len(numbers), _FITTED_ON)
         self._holders = Counter(token for each in hints for token in set().union(*each.wordings))
         self._phrasing = Odds([each.in_all for each in hints], _FITTED_ON)
@@ -111,16 +113,9 @@ class Candidates:
         self._uncovered = np.array([each.status == "uncovered" for each in passages])
 
         wordings = [wording for each in hints for wording in each.wordings]
-        self._owner = np.repeat(np.arange(len(hints)), [len(each.wordings) for each in hints])
-        postings: dict[str, list[tuple[int, float]]] = {}
-        for number, wording in enumerate(wordings):
-            for token, weight in wording.items():
-                postings.setdefault(token, []).append((number, weight))
-        self._postings = {
-            token: (np.array([at for at, _ in found]), self._rarity(token) * np.array([weight for _, weight in found]))
-            for token, found in postings.items()
-        }
-        self._whole = self._matched(dict.fromkeys(postings, 1))
+        self._owner = np.repeat(np.arange(len(hints)), self._wording_counts)
+        self._wordings = Postings([*map(Bag.of, wordings)])
+        self._whole = self._matched(self._holders)
         self._needed_by = Counter(each for hint in hints for each in frozenset().union(*hint.needs))
         self._scopes = frozenset().union(*(each.scope for each in hints))
 
@@ -141,7 +136,7 @@ class Candidates:
     def evidence(self, message: Words, point: Words, text_scores: Scores) -> NDArray[np.float64]:
         """A row for each candidate and a last one for "none", with a column for each of WEIGHTS."""
         in_message, in_point = self._matched(message.weights), self._matched(point.weights)
-        found = np.array([_share_found(each.needs, message) for each in self._hints])
+        found = np.array([_share_found(each, message) for each in self._needs])
         met = found == 1
         named = self._scopes & message.terms
         for_passages = {
@@ -156,11 +151,11 @@ class Candidates:
             "needs_met": met,
             "needs_share": found,
             "needs_in_point": [
-                self._needs_in(point, each) if ok else 0 for each, ok in zip(self._hints, met, strict=True)
+                self._needs_in(point, each) if ok else 0 for each, ok in zip(self._needs, met, strict=True)
             ],
-            "other_scope": [bool(each.scope and named and not each.scope & named) for each in self._hints],
-            "no_scope_named": [bool(each.scope and not named) for each in self._hints],
-            "wordings": np.log1p([min(len(each.wordings), _MOST_WORDINGS) for each in self._hints]),
+            "other_scope": [bool(each and named and not each & named) for each in self._scope_of],
+            "no_scope_named": [bool(each and not named) for each in self._scope_of],
+            "wordings": np.log1p(np.minimum(self._wording_counts, _MOST_WORDINGS)),
             "uncovered": self._uncovered,
             "uncovered_in_point": self._uncovered * np.sqrt(self._best(in_point**3 / self._whole**2)),
         }
@@ -170,7 +165,7 @@ class Candidates:
             "none_unknown_words": sum(point.weights[each] for each in unknown) / (sum(point.weights.values()) or 1),
             "none_length": math.sqrt(sum(message.phrasing.values())),
         }
-        table = np.zeros((len(self._hints) + 1, len(WEIGHTS)))
+        table = np.zeros((len(self.numbers) + 1, len(WEIGHTS)))
         for column, name in enumerate(WEIGHTS):
             table[:-1, column], table[-1, column] = for_passages.get(name, 0), for_none.get(name, 0)
         return table
@@ -178,17 +173,12 @@ class Candidates:
     def _rarity(self, token: str) -> float:
         return math.log(1 + self._size / (self._holders[token] + 1))
 
-    def _matched(self, tokens: dict[str, float]) -> Scores:
+    def _matched(self, tokens: Iterable[str]) -> Scores:
         """For each wording, the weight of those of its tokens that are among these."""
-        matched = np.zeros(len(self._owner))
-        for token in tokens:
-            if token in self._postings:
-                numbers, weights = self._postings[token]
-                matched[numbers] += weights
-        return matched
+        return self._wordings.sums({token: self._rarity(token) for token in tokens if token in self._holders})
 
     def _best(self, by_wording: Scores) -> Scores:
-        best = np.zeros(len(self._hints))
+        best = np.zeros(len(self.numbers))
         np.maximum.at(best, self._owner, by_wording)
         return best
 
@@ -204,9 +194,9 @@ class Candidates:
                 found[holders] = np.maximum(found[holders], 1 / len(holders))
         return found
 
-    def _needs_in(self, words: Words, hints: Hints) -> float:
+    def _needs_in(self, words: Words, needs: list[frozenset[str]]) -> float:
         """A term that few passages need says more."""
-        fewest = (min(map(self._needed_by.__getitem__, found)) for each in hints.needs if (found := each & words.terms))
+        fewest = (min(map(self._needed_by.__getitem__, found)) for each in needs if (found := each & words.terms))
         return sum(math.log(1 + self._size / (count + 3)) for count in fewest)
 
 

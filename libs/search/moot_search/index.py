@@ -25,7 +25,7 @@ def number_of(token: str) -> int:
 
 
 class Bag(NamedTuple):
-    """A document's token counts. Tokens are kept as their hashes, so a bag is of use only in its own process."""
+    """A document's token counts. Tokens are kept as their hashes."""
 
     tokens: NDArray[np.int64]
     counts: NDArray[np.float32]
@@ -48,7 +48,8 @@ class Postings:
         bags = documents or [Bag.of({})]
         tokens = np.concatenate([bag.tokens for bag in bags])
         order = np.argsort(tokens)
-        self._tokens = tokens[order]
+        self._tokens, starts = np.unique(tokens[order], return_index=True)
+        self._starts = np.append(starts, len(tokens)).astype(np.int32)
         self._numbers = np.repeat(np.arange(len(bags), dtype=np.int32), [len(bag.tokens) for bag in bags])[order]
         self._impacts = np.concatenate([bag.counts for bag in bags])[order]
 
@@ -56,10 +57,18 @@ class Postings:
         """The numbers of the documents that have the token."""
         return self._numbers[self._postings(token)]
 
+    def sums(self, query: Mapping[str, float]) -> Scores:
+        """For each document, what its postings of these tokens hold, each times the token's weight."""
+        sums = np.zeros(self.size)
+        for token, weight in query.items():
+            found = self._postings(token)
+            sums[self._numbers[found]] += weight * self._impacts[found]
+        return sums
+
     def _postings(self, token: str) -> slice:
-        return slice(
-            int(self._tokens.searchsorted(number_of(token))), int(self._tokens.searchsorted(number_of(token), "right"))
-        )
+        place = self._tokens.searchsorted(number := number_of(token))
+        is_known = place < len(self._tokens) and self._tokens[place] == number
+        return slice(*self._starts[place : place + 2].tolist()) if is_known else slice(0, 0)
 
 
 class Index(Postings):

@@ -22,14 +22,10 @@ class Odds(Postings):
         counts = self._impacts.astype(np.float64) ** _SATURATION
         lengths = np.bincount(self._numbers, counts, self.size)
         smoothed = _OWN_LENGTH * lengths + (1 - _OWN_LENGTH) * lengths.mean()
-        kinds = np.unique(self._tokens, return_inverse=True)[1]
+        kinds = np.repeat(np.arange(len(self._tokens)), np.diff(self._starts))
         anywhere = (np.bincount(kinds, counts)[kinds] + 1) / (lengths.mean() * max(self.size, among))
         self._impacts = np.log1p(_TRUST * counts / smoothed[self._numbers] / anywhere).astype(np.float32)
 
     def scores(self, query: Mapping[str, float]) -> Scores:
         """Each document's log odds. A long question's words repeat each other, so they add up to less than in full."""
-        scores = np.zeros(self.size)
-        for token, weight in query.items():
-            found = self._postings(token)
-            scores[self._numbers[found]] += weight * self._impacts[found]
-        return scores / (np.sqrt(sum(query.values())) or 1)
+        return self.sums(query) / (np.sqrt(sum(query.values())) or 1)

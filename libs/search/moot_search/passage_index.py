@@ -1,6 +1,8 @@
 """Search over a team's passages."""
 
 import copy
+import pickle
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -55,7 +57,7 @@ class PassageIndex:
     def holding(self, passages: Iterable[Passage]) -> "PassageIndex":
         """Another index with the same aliases. Only the passages that are new to it are tokenised."""
         index = copy.copy(self)
-        index._fill(passages, self._bags)
+        index._fill(passages, dict(zip(self.passages, pickle.loads(zlib.decompress(self._bags)), strict=True)))
         return index
 
     def search(self, query: str, limit: int = 5, language: str | None = None) -> list[Hit]:
@@ -102,8 +104,9 @@ class PassageIndex:
 
     def _fill(self, passages: Iterable[Passage], known: dict[Passage, _Bags]) -> None:
         self.passages = tuple(passages)
-        self._bags = {p: known.get(p) or self._count(p) for p in self.passages}
-        bags = [self._bags[passage] for passage in self.passages]
+        bags = [known.get(passage) or self._count(passage) for passage in self.passages]
+        # Only `holding` needs them again, and as objects they would be half of the index's memory.
+        self._bags = zlib.compress(pickle.dumps(bags, protocol=4), 1)
         self._index = Index([bag.everything for bag in bags])
         self._relevance = Relevance(self._index, [bag.heading for bag in bags], [bag.only_in_terms for bag in bags])
         self._topics = Topics([passage.title for passage in self.passages], self._aliases, self._index)

@@ -7,9 +7,10 @@ import sys
 import time
 import zlib
 from collections.abc import AsyncIterator, Iterator
+from importlib import import_module
 from inspect import signature
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from urllib.parse import urlencode
 from weakref import WeakKeyDictionary
 
@@ -29,13 +30,15 @@ from sqlalchemy import (
     select,
     table,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from moot_bus.errors import MootError, Unavailable
 from moot_bus.optional_imports import hidden
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 _WIPE = Path(__file__).with_name("unused_space.py")
 
@@ -153,9 +156,13 @@ class Database:
         if wiping.returncode:
             raise Unavailable("the database", problem.decode(errors="replace").strip() or "wiping it was cut short")
 
-    def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
+    def insert(self, table: Table) -> "postgresql.Insert | sqlite.Insert":
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-        return sqlite.insert(table) if self.engine.dialect.name == "sqlite" else postgresql.insert(table)
+        # The other dialect would take 3 MB.
+        insert: postgresql.Insert | sqlite.Insert = import_module(f"sqlalchemy.dialects.{self.engine.name}").insert(
+            table
+        )
+        return insert
 
 
 @contextlib.contextmanager
