@@ -58,12 +58,12 @@ class Reader:
         """As `read`, with all that was stored before the call: only the stream's leader knows where that ends."""
         end = math.inf
         for attempt in itertools.count():
-            async for stored in self.read(stream, subject, after):
-                after = stored.position
-                yield stored
+            with contextlib.suppress(Unavailable):  # A leader is being elected.
+                end = min(end, await self.last_position(stream, subject))  # The last may have been removed.
             if after < end:
-                with contextlib.suppress(Unavailable):  # A leader is being elected.
-                    end = min(end, await self.last_position(stream, subject))  # The last may have been removed.
+                async for stored in self.read(stream, subject, after):
+                    after = stored.position
+                    yield stored
             if after >= end:
                 return
             await wait_for_replica(attempt)
