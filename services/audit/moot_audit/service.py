@@ -31,7 +31,7 @@ from moot_sql.waiting import DatabaseSettings, once_reachable
 logger = logging.getLogger("moot.audit")
 
 _BATCH_S = 0.5
-_INDEX_BATCH_S = 3
+_INDEX_BATCH_S = 10
 """A query brings the index up to date itself. A batch indexes its conversations afresh, so few cost less."""
 _RETRY_S = 2
 _NOTING_S, _SUMMING_S = 2, 15
