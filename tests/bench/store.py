@@ -4,9 +4,10 @@
 
 The store is synthetic: `store_filling.py` says how. With `--folder` it is kept, and a build that was cut short goes on
 (on SQLite only).
-The audit and memory services run in this process, on a nats-server that syncs every write. A request goes through NATS,
-without HTTP, and a run of it is the median of seven. A run of the erasure is one person: an early, a middle and a late
-one, each with 64 commits, a file, a lead, facts and a token. Afterwards the files' bytes are searched for them.
+The audit and memory services run in this process, on a nats-server that syncs every write and is kept warm as in a
+stack. A request goes through NATS, without HTTP, and a run of it is the median of seven. A run of the erasure is one
+person: an early, a middle and a late one, each with 64 commits, a file, a lead, facts and a token. Afterwards the
+files' bytes are searched for them.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from moot_audit.erasure import erase_older_than, erase_user
 from moot_audit.service import service as audit_service
 from moot_bus.service import Options
 from moot_bus.settings import DataFolder
+from moot_bus.warming import keep_warm
 from moot_contracts.audit import STATS, StatsQuery
 from moot_contracts.search import LIST_CONVERSATIONS, ConversationQuery
 from moot_contracts.subjects import key_of
@@ -71,6 +73,7 @@ async def measure(folder, size):
             audit_service(record.bus, Options(data)),
             memory_service(record.bus, Options(data)),
         ):
+            record.bus.spawn(keep_warm(record.bus))
             found, people = await requests(record, size), await people_to_erase(record, size)
             found["One erasure"] = []
             for user in people:

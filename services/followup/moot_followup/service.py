@@ -14,6 +14,7 @@ from moot_bus.roster import Roster
 from moot_bus.service import Offer, Options
 from moot_bus.service_settings import Positive, ServiceSettings, Switch, Words
 from moot_bus.team_catalogue import Teams
+from moot_bus.warming import keep_warm
 from moot_bus.webhooks import Receiver, SigningKey, WebAddress
 from moot_followup.canary.watching import Canaries
 from moot_followup.deadlines import watch_deadlines
@@ -54,6 +55,7 @@ async def service(bus: Bus, options: Options) -> AsyncIterator[Offer]:
         # In half the time, so that a dead canary is rolled back before its waiting turns are given up.
         running.callback(bus.spawn(Canaries(log, roster, settings.no_worker_timeout / 2).run()).cancel)
         running.callback(bus.spawn(keep_spread(bus)).cancel)
+        running.callback(bus.spawn(keep_warm(bus)).cancel)
         if settings.schedules:
             running.callback(bus.spawn(Scheduler(log).run(teams)).cancel)
         yield Offer()
