@@ -25,8 +25,7 @@ from moot_log.store import Store
 Progress = Callable[[int, int], None]
 """Told how much is done, and of how much."""
 
-_PAGE_COMMITS, _PAGE_BYTES = 1000, 500_000
-"""Of all partitions together. Once it is parsed, a page takes about twenty times its size."""
+_PAGE_COMMITS = 1000
 
 
 def silently(done: int, total: int) -> None:
@@ -102,9 +101,9 @@ class _Queue:
         self._taken = self.fetched[0].position
         return self.fetched.popleft()
 
-    async def fetch(self, limit: int, size: int) -> None:
+    async def fetch(self, limit: int) -> None:
         while self.has_more and not self.fetched:
-            found, more = await self._reader.page(self._stream, self._subject, self._taken, limit, size)
+            found, more = await self._reader.page(self._stream, self._subject, self._taken, limit)
             self.fetched.extend(each for each in found if self._end is None or each.position <= self._end)
             reached = found[-1].position if found else self._taken
             self.has_more = more if self._end is None else reached < self._end and (more or await self._lags(reached))
@@ -119,8 +118,8 @@ class _Queue:
 
 async def _next_in_time(queues: list[_Queue]) -> list[Stored]:
     """Until some partition must be asked again, since its next commit may be the earliest. Empty at the end."""
-    share = _PAGE_COMMITS // len(queues), _PAGE_BYTES // len(queues)
-    await asyncio.gather(*(each.fetch(*share) for each in queues if each.has_more and not each.fetched))
+    limit = _PAGE_COMMITS // len(queues)
+    await asyncio.gather(*(each.fetch(limit) for each in queues if each.has_more and not each.fetched))
     ready, taken = [each for each in queues if each.fetched], []
     while ready:
         earliest = min(ready, key=_Queue.next_time) if len(ready) > 1 else ready[0]
