@@ -59,9 +59,9 @@ class Moot:
         )
 
     async def settle(self):
-        """The staff's list waits for the index, and the figures for their sums."""
+        """This query waits for all of the index, and the figures for their sums."""
         await asyncio.sleep(1)
-        for path in ("/v1/conversations?limit=1", "/v1/stats"):
+        for path in ("/v1/impact?tool=none", "/v1/stats"):
             await asyncio.to_thread(self.stack.call, "GET", path)
 
     async def stored_bytes(self):

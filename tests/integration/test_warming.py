@@ -5,18 +5,18 @@ import pytest
 
 from moot_bus import streams
 from moot_bus.bus import Bus
-from moot_bus.settings import NatsAccess
+from moot_bus.service import Options
+from moot_bus.settings import DataFolder, NatsAccess
 from moot_bus.warming import warm
 from moot_contracts import subjects
+from moot_followup.service import service
 from tests.support.docker_engine import use_containers
 
 MB = 1 << 20
 
 
 def bytes_read_by(nats_server):
-    config = str(nats_server.folder / "nats.conf")
-    (server,) = (each for each in psutil.Process().children() if config in each.cmdline())
-    return server.io_counters().read_chars
+    return psutil.Process(nats_server.pid).io_counters().read_chars
 
 
 async def test_a_conversation_that_goes_on_after_a_long_time_is_read_without_the_blocks_between(nats_server):
@@ -43,3 +43,11 @@ async def test_a_conversation_that_goes_on_after_a_long_time_is_read_without_the
             assert len([each async for each in bus.reader.read(streams.LOG, subjects.conversation("old"))]) == 2
             megabytes[is_warmed] = (bytes_read_by(nats_server) - before) // MB
     assert megabytes[True] < 50 < 150 < megabytes[False]
+
+
+async def test_the_follow_up_service_warms_every_partition(nats_server, tmp_path, monkeypatch):
+    monkeypatch.setenv("MOOT_LOG_PARTITIONS", "2")
+    monkeypatch.setattr("moot_bus.warming.warm", lambda _, stream: warmed.put(stream))
+    warmed = asyncio.Queue()
+    async with Bus.connect(NatsAccess((nats_server.url,)), "test") as bus, service(bus, Options(DataFolder(tmp_path))):
+        assert [await warmed.get(), await warmed.get()] == [streams.log(0), streams.log(1)]

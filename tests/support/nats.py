@@ -41,6 +41,11 @@ class NatsServer:
             time.sleep(0.005)
         return self
 
+    @property
+    def pid(self) -> int:
+        """Not of one in a container."""
+        return self._running._process.pid
+
     def stop(self) -> None:
         self._end(signal.SIGTERM)
 

@@ -58,15 +58,18 @@ class Reader:
         """As `read`, with all that was stored before the call: only the stream's leader knows where that ends."""
         end = math.inf
         for attempt in itertools.count():
-            with contextlib.suppress(Unavailable):  # A leader is being elected.
-                end = min(end, await self.last_position(stream, subject))  # The last may have been removed.
+            # Often nothing follows a position. A reader from the start may stop early, and then needs no leader.
+            if after or attempt:
+                with contextlib.suppress(Unavailable):  # A leader is being elected.
+                    end = min(end, await self.last_position(stream, subject))  # The last may have been removed.
             if after < end:
                 async for stored in self.read(stream, subject, after):
                     after = stored.position
                     yield stored
             if after >= end:
                 return
-            await wait_for_replica(attempt)
+            if attempt:
+                await wait_for_replica(attempt - 1)
 
     async def first_since(self, stream: str, subject: str, time: datetime) -> int:
         """The position of the first message that was stored since then. 0 if the leader has none."""
@@ -103,8 +106,16 @@ class Reader:
         message = await self._last(stream, subject)
         return (int(message["seq"]), base64.b64decode(message.get("data", ""))) if message else None
 
+    async def at(self, stream: str, position: int) -> Stored | None:
+        """Also from the leader, and without its headers. None if it was removed."""
+        message = await self._ask_leader(stream, {"seq": position})
+        return Stored(position, message["subject"], base64.b64decode(message.get("data", "")), {}) if message else None
+
     async def _last(self, stream: str, subject: str) -> dict[str, Any]:
-        request = json.dumps({"last_by_subj": subject}).encode()
+        return await self._ask_leader(stream, {"last_by_subj": subject})
+
+    async def _ask_leader(self, stream: str, wanted: dict[str, Any]) -> dict[str, Any]:
+        request = json.dumps(wanted).encode()
         try:
             reply = await self._client.request(f"$JS.API.STREAM.MSG.GET.{stream}", request, timeout=_TIMEOUT_S)
         except nats.errors.Error as error:

@@ -56,13 +56,15 @@ class Table:
             if await self._write(key, value, {"Nats-Expected-Last-Subject-Sequence": str(row.position)}):
                 return value
 
-    async def rows(self, pattern: str = ">") -> dict[str, bytes]:
+    async def rows(self, pattern: str = ">", *, to_end: bool = False) -> dict[str, bytes]:
         """The present values, least recently written first."""
-        latest = {row.key: row.value async for row in self.changes(pattern)}
+        latest = {row.key: row.value async for row in self.changes(pattern, to_end=to_end)}
         return {key: value for key, value in latest.items() if value is not None}
 
-    async def changes(self, pattern: str = ">", after: int = 0) -> AsyncIterator[Row]:
-        async for stored in self._reader.read(self.stream, self._prefix + pattern, after):
+    async def changes(self, pattern: str = ">", after: int = 0, *, to_end: bool = False) -> AsyncIterator[Row]:
+        """Without `to_end` it saves a request, and in a cluster may lack the latest."""
+        read = self._reader.read_to_end if to_end else self._reader.read
+        async for stored in read(self.stream, self._prefix + pattern, after):
             yield self._as_row(stored)
 
     async def last_position(self, pattern: str = ">") -> int:

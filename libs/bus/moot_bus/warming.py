@@ -24,7 +24,7 @@ async def warm(bus: Bus, stream: str) -> None:
     """To find a wildcard's messages after a position, the server looks in each block from there to the nearer end.
 
     So the positions go from each end to the middle, which also spreads out the reading after a restart. They shift each
-    time, to reach the blocks between the two last.
+    time, so that few blocks in the middle stay cold.
     """
     state, shift = (await bus.js.stream_info(stream)).state, random.random()
     steps = min(state.bytes // _STEP_BYTES, _MOST_STEPS)

@@ -76,7 +76,7 @@ class Object(NamedTuple):
 
 
 async def list_objects(bus: Bus) -> AsyncIterator[Object]:
-    async for stored in bus.reader.read(STREAM, f"$O.{streams.BLOBS}.M.>"):
+    async for stored in bus.reader.read_to_end(STREAM, f"$O.{streams.BLOBS}.M.>"):
         yield object_in(stored)
 
 

@@ -137,7 +137,7 @@ class Comparison:
 async def listed_without_events(copy: Copy) -> dict[str, str]:
     """The keys of the list's entries that neither side has a conversation for, by its id."""
     table = copy.bus.table("conversations")
-    keys = {key.partition(".")[2]: key for key in await table.rows()}
+    keys = {key.partition(".")[2]: key for key in await table.rows(to_end=True)}
     async with copy.database.transaction() as connection:
         copied = set(await connection.scalars(select(tables.events.c.conversation_id).distinct()))
     missing = {each: key for each, key in keys.items() if each not in copied and is_name(each)}

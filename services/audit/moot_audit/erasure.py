@@ -129,7 +129,7 @@ async def finish_erasures(copy: Copy, progress: Progress = silently, *, also: se
             await bus.table(name).update(key, lambda _: None)
     # Whoever deleted such a user's rows may have left no note of it: release 0.1.0, or a machine that lost power.
     users = {key.partition(".")[0] for key in entries}
-    gone = [user for user in users if not await bus.table("conversations").rows(f"{user}.*")]
+    gone = [user for user in users if not await bus.table("conversations").rows(f"{user}.*", to_end=True)]
     await copy.whereabouts.condemn({*pending, *gone, *map(key_of, filter(is_sandbox, pending))})
     await copy.whereabouts.wipe()
     await copy.catch_up()
@@ -167,10 +167,15 @@ async def _conversations_of(copy: Copy, user_id: str) -> set[str]:
     theirs = (
         select(each.c.conversation_id).where(each.c.user_id == user_id) for each in (tables.conversations, listing)
     )
-    listed = await copy.bus.table("conversations").rows(f"{key_of(user_id)}.*")
+    listed = await _listed(copy, user_id)
     async with copy.database.transaction() as connection:
         copied = await connection.scalars(union(*theirs))
-    return {*copied, *filter(is_name, (key.partition(".")[2] for key in listed))}
+    return {*copied, *filter(is_name, listed)}
+
+
+async def _listed(copy: Copy, user_id: str) -> list[str]:
+    entries = await copy.bus.table("conversations").rows(f"{key_of(user_id)}.*", to_end=True)
+    return [key.partition(".")[2] for key in entries]
 
 
 async def _has_only(copy: Copy, user_id: str, seqs: dict[str, int]) -> bool:
@@ -224,7 +229,7 @@ async def shred_conversation(copy: Copy, conversation_id: str, pending: set[str]
         tombstone = (await _erase_again(copy, conversation_id, pending)).as_json()
     sandboxes: set[str] = set()
     if is_sandbox(conversation_id):
-        for key in await copy.bus.table("memory").rows(f"{key_of(conversation_id)}.>"):
+        for key in await copy.bus.table("memory").rows(f"{key_of(conversation_id)}.>", to_end=True):
             await copy.bus.table("memory").delete(key)
     # Before its first event goes, after which nothing leads to its user any more.
     if tombstone and tombstone.get("alone") and records[0]["type"] == "conversation_created":
@@ -243,8 +248,7 @@ async def shred_conversation(copy: Copy, conversation_id: str, pending: set[str]
 async def _forget_saved_in(copy: Copy, user_id: str, conversation_id: str) -> None:
     """Also from the copies that sandboxes have. An order stays, as its payment does."""
     bus = copy.bus
-    listed = (key.partition(".")[2] for key in await bus.table("conversations").rows(f"{key_of(user_id)}.*"))
-    for owner in (user_id, *filter(is_sandbox, listed)):
+    for owner in (user_id, *filter(is_sandbox, await _listed(copy, user_id))):
         facts = (await bus.request(_RECALL, RecallFacts(user_id=owner, with_outdated=True), owner)).facts
         if keys := [fact.key for fact in facts if fact.conversation_id == conversation_id and fact.kind != "order"]:
             await bus.request(_FORGET, ForgetFacts(user_id=owner, keys=keys), owner)
@@ -265,7 +269,7 @@ async def _sandboxes_of(copy: Copy, user_id: str, conversation_id: str) -> set[s
 async def _delete_rows(copy: Copy, user_id: str, erasure: Erasure) -> bool:
     """Delete what the tables hold of a user. Returns whether they held anything. `records` keeps a receipt."""
     bus, user, by_request = copy.bus, key_of(user_id), erasure.cause == "request"
-    rows = [(name, row) for name in _BY_USER async for row in bus.table(name).changes(f"{user}.>")]
+    rows = [(name, row) for name in _BY_USER async for row in bus.table(name).changes(f"{user}.>", to_end=True)]
     keys = [(name, row.key) for name, row in rows if row.value is not None]
     had_any = bool(keys) or (by_request and await copy.whereabouts.has_tokens(user_id))
     if had_any or erasure.conversations:

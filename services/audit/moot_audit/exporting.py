@@ -78,7 +78,7 @@ async def _everything(
     if not full:
         return
     for table in TABLES:
-        rows = await store.bus.table(table).rows()
+        rows = await store.bus.table(table).rows(to_end=True)
         # Conversations go on being started while this runs. Their entries and sandboxes' facts would lead to nothing.
         later = await _later_sandboxes(store, {*exported}) if table == "memory" else set()
         for key, value in rows.items():
@@ -100,7 +100,7 @@ async def _everything(
 
 async def _later_sandboxes(store: Store, exported: set[str]) -> set[str]:
     """As the keys of their facts begin."""
-    listed = {key.partition(".")[2] for key in await store.bus.table("conversations").rows()}
+    listed = {key.partition(".")[2] for key in await store.bus.table("conversations").rows(to_end=True)}
     return {key_of(each) for each in listed - exported if is_sandbox(each)}
 
 

@@ -164,7 +164,9 @@ async def _import_rows(
     log: Log, path: Path, done: Restoration, heads: dict[str, _Head], erased: set[str], merge: bool
 ) -> None:
     # A key that was deleted here counts as present: it may have been erased.
-    present = {name: {row.key: hash(row.value) async for row in log.bus.table(name).changes()} for name in TABLES}
+    present = {
+        name: {row.key: hash(row.value) async for row in log.bus.table(name).changes(to_end=True)} for name in TABLES
+    }
     if not merge:
         present["schedules"] = {}  # A new stack makes these rows as it starts, and they lack the pauses.
     for item in archive.read(path):

@@ -159,7 +159,11 @@ async def forget_positions(bus: Bus) -> None:
 
 async def rebuild_snapshots(log: Log, progress: Progress = silently) -> int:
     """Fold again each conversation that has one. Returns how many those are."""
-    keys = [row.key async for row in log.bus.table("snapshots").changes() if row.value and subjects.is_name(row.key)]
+    keys = [
+        row.key
+        async for row in log.bus.table("snapshots").changes(to_end=True)
+        if row.value and subjects.is_name(row.key)
+    ]
     await forget_positions(log.bus)
     saved = 0
     for done, key in enumerate(keys, 1):

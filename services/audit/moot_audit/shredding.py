@@ -35,8 +35,7 @@ async def shred(bus: Bus, stream: str, position: int) -> None:
             await bus.js.delete_msg(stream, position)
         except APIError as error:
             # 10057 stands for any failure to delete, so look.
-            page, _ = await bus.reader.page(stream, ">", position - 1, limit=1)
-            if error.err_code not in _GONE or (page and page[0].position == position):
+            if error.err_code not in _GONE or await bus.reader.at(stream, position):
                 raise
 
 

@@ -79,15 +79,14 @@ class Whereabouts:
     async def shred_files(self, conversation_ids: Collection[str], name: str | None = None) -> None:
         """All of theirs, or the one with this name."""
         for each in await self._writes(_FILES, conversation_ids):
-            page, _ = await self._bus.reader.page(blobs.STREAM, ">", each.last - 1, limit=1)
-            there = page[0] if page and page[0].position == each.last else None
+            there = await self._bus.reader.at(blobs.STREAM, each.last)
             file = blobs.object_in(there) if there and there.subject.startswith(_DESCRIPTIONS) else None
             if there and (file is None or file.chunks != each.key):  # NATS was put back, and has grown again unseen.
                 await self.distrust()
                 return await self.shred_files(conversation_ids, name)
             if name and file and file.name != name:
                 continue
-            async for chunk in self._bus.reader.read(blobs.STREAM, each.key):
+            async for chunk in self._bus.reader.read_to_end(blobs.STREAM, each.key):
                 await shred(self._bus, blobs.STREAM, chunk.position)
             await shred(self._bus, blobs.STREAM, each.last)
             await self._drop(_FILES, writes.c.owner == each.owner, writes.c.first == each.first)

@@ -56,7 +56,7 @@ async def bytes_beside_the_log(bus):
 async def one_run(moot, bus, alone):
     beside, cpu = await bytes_beside_the_log(bus), cpu_ms(moot.pids)
     turns = await asyncio.gather(*(turn(moot, alone=alone) for _ in range(AT_ONCE)))
-    await asyncio.sleep(1)  # what is done after the answer, such as the copy into SQL, counts too
+    await moot.settle()
     cpu = cpu_ms(moot.pids) - cpu
     commits = [each.data for key, _ in turns async for each in bus.reader.read(streams.LOG, subjects.conversation(key))]
     kinds = ("tool_complete", "tool_error", "service_unavailable")

@@ -6,15 +6,18 @@ from unittest import mock
 
 import pytest
 
+from moot_audit.erasure import erase_user
 from moot_bus.consumers import ensure_consumer
 from moot_bus.errors import Unavailable
 from moot_contracts.base import now
 from moot_contracts.events import UserMessage
-from moot_contracts.subjects import Address
+from moot_contracts.subjects import Address, key_of
 from moot_followup.sweeper import Sweeper
+from moot_log import blobs
 from moot_log.cursor import Cursor, scan_one
 from moot_log.decisions.messages import accept_message
 from moot_log.log import Log
+from tests.support.record import files_holding
 
 
 @pytest.fixture
@@ -22,12 +25,12 @@ def lag(record, monkeypatch):
     """Has the next reads answered by a server that has nothing after a position."""
     page = record.bus.reader.page
 
-    def begin(position, reads, of=""):
+    def begin(position, reads, of="moot.events."):
         numbers = itertools.count()
 
         async def lagging(stream, subject, *arguments, **options):
             found, more = await page(stream, subject, *arguments, **options)
-            if subject.startswith(f"moot.events.{of}") and next(numbers) < reads:
+            if (stream == of or subject.startswith(of)) and next(numbers) < reads:
                 return [each for each in found if each.position <= position], False
             return found, more
 
@@ -87,7 +90,7 @@ async def test_an_order_with_no_worker_is_not_taken_for_done(record, lag):
     await record.write(key, lambda draft: accept_message(draft, message, "stable"))
     await ensure_consumer(record.bus, Address("coordinator", "stable", "shop"))
     roster, teams = mock.Mock(workers=lambda *_: []), mock.Mock(names=mock.AsyncMock(return_value=[]))
-    lag(1, reads=1, of=key)
+    lag(1, reads=1, of=f"moot.events.{key}")
     await Sweeper(Log(record.bus), roster, teams, patience_s=0)._sweep()
     assert (await record.log.last_event(key))["type"] == "end"
 
@@ -97,3 +100,20 @@ async def test_a_conversation_that_is_opened_has_the_commit_that_a_client_has_ju
     await record.turn(key, "Hello")
     lag(created, reads=2)
     assert (await opened(record.log, key)).seq == (await record.log.last_event(key))["seq"] > 1
+
+
+async def test_a_file_is_shredded_whole_and_no_other_with_it(record, lag, nats_server):
+    key = await record.create()
+    gone, kept = [await record.log.blobs.put(key, content) for content in (b"zebra7731", b"otter5519")]
+    await record.copy.whereabouts.keep_up()
+    lag(0, reads=3, of=blobs.STREAM)
+    await record.copy.whereabouts.shred_files([key], gone)
+    assert files_holding("zebra7731", nats_server.folder) == []
+    assert await record.log.blobs.get(kept) == b"otter5519"
+
+
+async def test_an_erasure_finds_a_row_that_a_replica_lacks(record, memory, lag, nats_server):
+    await record.bus.table("records").put(f"{key_of('ann')}.lead.shop", b"zebra7731")
+    lag(0, reads=3, of=f"$KV.moot_records.{key_of('ann')}")
+    assert await erase_user(record.copy, "ann", "operator")
+    assert files_holding("zebra7731", nats_server.folder) == []

@@ -14,7 +14,8 @@ from moot_bus.errors import Unavailable
 from moot_contracts.requests import Q, R, Verb
 from moot_contracts.search import FIND_IMPACT, LIST_CONVERSATIONS, LIST_QUESTIONS, LIST_SOURCES
 
-_STALE_S = 15
+_STALE_S = 30
+"""Well over the pause between two batches, or the first query of a busy stack would be refused."""
 
 
 async def answer_from(index: Index, bus: Bus, release: str) -> None:
