@@ -39,6 +39,14 @@ def test_a_subject_typed_alone_is_answered(question):
     assert judge(question, [])[1]
 
 
+@pytest.mark.parametrize(
+    "question",
+    ["高才通B类需要什么条件？", "What is the Top Talent Pass?", "Who may apply for the Top Talent Pass?"],
+)
+def test_the_manuals_first_questions_are_answered_with_no_model(question):
+    assert judge(question, ["ttps/"])[0] == "right"
+
+
 def test_a_pattern_that_matches_in_passing_gives_way_to_a_certain_article():
     question = "I am on a dependant visa through my wife. Am I free to work part time?"
     assert load_script().situation_in(question)

@@ -3,7 +3,7 @@
 # A term in two groups counts as both: 专才 is ASMTP, and is a work visa.
 
 # Schemes and streams
-- [高才通, 高才, 高才计划, 高端人才, 高端人才通行证计划, 高材通, 高财通, TTPS, Top Talent Pass Scheme, talent pass scheme, high-end talent, top talent, top talent visa, talent pass, A类, B类, C类, 高才A, 高才B, 高才C, 高才通A, 高才通B, 高才通C, Category A, Category B, Category C, Cat A, Cat B, Cat C, TTPS A, TTPS B, TTPS C]
+- [高才通, 高才, 高才计划, 高端人才, 高端人才通行证计划, 高材通, 高财通, TTPS, Top Talent Pass Scheme, Top Talent Pass, talent pass scheme, high-end talent, top talent, top talent visa, talent pass, A类, B类, C类, 高才A, 高才B, 高才C, 高才通A, 高才通B, 高才通C, Category A, Category B, Category C, Cat A, Cat B, Cat C, TTPS A, TTPS B, TTPS C]
 - [A类, 高才A, 高才通A, 甲类, Category A, Cat A, type A, class A, TTPS A]
 - [B类, 高才B, 高才通B, 乙类, Category B, Cat B, type B, class B, TTPS B]
 - [C类, 高才C, 高才通C, 丙类, Category C, Cat C, type C, class C, TTPS C]
@@ -23,7 +23,7 @@
 - [顶尖人才, 顶尖人才类别, top-tier, top-tier employment stream]
 - [人才清单, 紧缺职业, 紧缺人才, 短缺专业, 职业清单, Talent List, shortage occupation, occupation list]
 - [学生签证, 学生签, 留学生, 在读, 学签, 留学签证, student visa, study visa, student, 学生]
-- [职专毕业生留港计划, 职专, 高级文凭留港, VPAS, Vocational Professionals Admission Scheme]
+- [职专毕业生留港计划, 职专, 高级文凭留港, VPAS, Vocational Professionals Admission Scheme, Vocational Professionals Admission]
 - [第二代计划, 港二代, 永久性居民第二代, ASSG, second generation]
 - [工作假期, 工作假期计划, 打工度假, WHV, working holiday, working holiday visa, Working Holiday Scheme]
 - [受训签证, 培训签证, 受训, training visa, trainee]
