@@ -5,9 +5,9 @@
 Right: the first passage quoted is one of the question's labels, or it has none and nothing is quoted.
 Declined: an article answers it, and nothing is quoted. Wrong: another passage is quoted first.
 
-docs/performance.md has the figure for advice-held-out.yaml, the only unseen set. Its wrong share could be up to 10%,
-and its 25 situations retold from public pages did worse: 18 right, 4 declined and 3 wrong. To keep it held out, do not
-read it or list its misses. On advice-development.yaml, 149 long and indirect questions that chose the method, 65% are
+docs/performance.md has the figure for advice-held-out.yaml, the only unseen set. Its wrong share could be up to 11%,
+and its 25 situations retold from public pages did worse: 18 right, 3 declined and 4 wrong. To keep it held out, do not
+read it or list its misses. On advice-development.yaml, 149 long and indirect questions that chose the method, 66% are
 right and 3% wrong. On the default 521, which search was tuned on, 87% and 2%. None is in a client's own words.
 """
 

@@ -19,6 +19,7 @@ from contextlib import closing
 from pathlib import Path
 from unittest import mock
 
+from moot_audit.figures import summing
 from moot_audit.projection import Copy
 from moot_bus import streams
 from moot_bus.settings import DataFolder
@@ -105,16 +106,20 @@ def sqlite_file(path):
     return copy.read_bytes()
 
 
-def postgres_dump(stack):
-    async def project():
-        async with stack.bus() as bus, Copy.open(bus, data := DataFolder(stack.data)) as copy:
-            await copy.catch_up()
-            await rebuild_memory(bus, data)
+async def fill_databases(stack):
+    async with stack.bus() as bus, Copy.open(bus, data := DataFolder(stack.data)) as copy:
+        await copy.catch_up()
+        await copy.index.catch_up()
+        await copy.whereabouts.keep_up()
+        await summing.catch_up(copy.database)
+        await rebuild_memory(bus, data)
 
+
+def postgres_dump(stack):
     server = PostgresServer().start()
     try:
         with server.database() as url, mock.patch.dict(os.environ, MOOT_DATABASE_URL=url):
-            asyncio.run(project())
+            asyncio.run(fill_databases(stack))
             dump = subprocess.check_output([find_postgres() / "pg_dump", "--inserts", "--no-owner", url])
     finally:
         server.stop()
@@ -141,6 +146,7 @@ def main(name):
         stack = Stack(folder, model, teams=teams, env={"LOGNAME": "operator", "MOOT_LOG_PARTITIONS": "4"})
         try:
             shown = what_was_shown(stack, *take_turns(stack.start()))
+            asyncio.run(fill_databases(stack))
             files = {
                 "shown.json": json.dumps(shown, ensure_ascii=False).encode(),
                 "streams.json": json.dumps(asyncio.run(messages(stack))).encode(),

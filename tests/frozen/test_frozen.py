@@ -3,6 +3,7 @@
 import gzip
 import json
 from base64 import b64decode
+from itertools import filterfalse
 from pathlib import Path
 
 import asyncpg
@@ -11,12 +12,14 @@ import pytest
 from moot_agents.replay import request_of
 from moot_audit.comparison import verify
 from moot_audit.importing import import_export
+from moot_audit.index.listing import list_conversations
 from moot_audit.restoring import restore
 from moot_audit.stats import compute_stats
 from moot_bus.settings import DataFolder
 from moot_contracts.audit import StatsQuery
 from moot_contracts.events import Event, parse_event
-from moot_contracts.subjects import EVENTS, conversation_of, key_of, partition_of
+from moot_contracts.search import ConversationQuery
+from moot_contracts.subjects import EVENTS, conversation_of, is_sandbox, key_of, partition_of
 from moot_log.cursor import scan_all
 from moot_log.transcript import Transcriber
 from moot_memory.projection import Projection
@@ -51,6 +54,11 @@ async def check_conversations(record, shown):
         assert erased.state.erased
         assert waiting.state.turn.own_run.awaits
     assert (await verify(record.copy)).findings == []
+    await record.copy.index.catch_up()
+    async with record.copy.database.transaction() as connection:
+        listed = (await list_conversations(connection, ConversationQuery(limit=100))).conversations
+    assert {*filterfalse(is_sandbox, shown["transcripts"])} <= {each.conversation_id for each in listed}
+    assert shown["erased"] not in {each.conversation_id for each in listed}
     stats = await compute_stats(record.copy.database, StatsQuery())
     # Release 0.1.0 showed a form as the work of an agent and a release named "(none)", which was a fault.
     by = {
