@@ -42,13 +42,20 @@ async def turn(moot, *, alone=False, quick=False):
     """Its conversation's id, and its seconds. A turn that did less than all its work ends the benchmark."""
 
     async def post(path, token, **body):
-        async with moot.http.post(path, json=body, headers={"Authorization": f"Bearer {token}"}) as response:
-            return await response.json()
+        """As a client does, it tries again after a 503, which makes the turn later."""
+        headers = {"Authorization": f"Bearer {token}"}
+        while True:
+            async with moot.http.post(path, json=body, headers=headers, raise_for_status=False) as response:
+                if response.status != 503 or time.perf_counter() > began + 60:
+                    response.raise_for_status()
+                    return await response.json()
+            print(f"{path} answered 503", file=sys.stderr)
+            await asyncio.sleep(1)
 
     question, began = next(_QUESTIONS) + ALONE * alone + QUICK * quick, time.perf_counter()
     token = (await post("/v1/tokens", moot.stack.token))["token"]
     conversation = (await post("/v1/conversations", token, team=moot.team))["conversationId"]
-    sent = await post(f"/v1/conversations/{conversation}/messages", token, content=f"«{question}»")
+    sent = await post(f"/v1/conversations/{conversation}/messages", token, content=f"«{question}»", messageId="first")
     text, completed, headers = "", 0, {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
     async with moot.http.get(
         f"/v1/conversations/{conversation}/events?after={sent['seq']}", headers=headers
