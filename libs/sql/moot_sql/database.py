@@ -158,10 +158,9 @@ class Database:
 
     def insert(self, table: Table) -> "postgresql.Insert | sqlite.Insert":
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-        # The other dialect would take 3 MB.
-        insert: postgresql.Insert | sqlite.Insert = import_module(f"sqlalchemy.dialects.{self.engine.name}").insert(
-            table
-        )
+        # By name, so that the other dialect is never loaded.
+        dialect = import_module(f"sqlalchemy.dialects.{self.engine.name}")
+        insert: postgresql.Insert | sqlite.Insert = dialect.insert(table)
         return insert
 
 
